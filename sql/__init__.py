@@ -1,0 +1,1 @@
+"""Functions, named queries and report views."""
