@@ -1,30 +1,31 @@
 """Send rows down grown trees."""
 
 import numpy as np
-from numpy import uint64
+from numpy import uint32, uint64
 from numpy.typing import NDArray
 
-from floodloss.learning.kernel import Floats, Integers, Nodes, kernel
+from floodloss.learning.kernel import HALF, Floats, Integers, Nodes, inner, kernel
 
 
-@kernel
-def _descend(tree: Nodes, X: Floats, at: Integers, moving: Integers) -> None:
+@inner
+def _descend(tree: Nodes, X: Floats, at: Integers, moving: NDArray[uint64]) -> None:
     """Set `at` to each row's leaf. `moving` is scratch space.
 
     All rows take one step before any takes the next, so the processor overlaps their memory reads
     and has no branch to guess.
     """
-    for row in range(len(X)):
-        at[row], moving[row] = 0, row
-    n_moving = uint64(len(X) if tree[0]["left"] else 0)
+    for i in range(len(X)):
+        moving[i] = i  # The low half is a row, and the high half the node it has reached.
+    n_moving = uint64(len(X))
     while n_moving:
         kept = uint64(0)
         for i in range(n_moving):
-            row = moving[i]
-            node = tree[at[row]]
-            child = uint64(node["left"]) + uint64(X[row, node["column"]] > node["value"])
-            at[row], moving[kept] = child, row
-            kept += uint64(tree[child]["left"] != 0)
+            row, here = uint32(moving[i]), moving[i] >> HALF
+            node = tree[here]
+            left = uint64(node["left"])
+            child = left + uint64(X[row, node["column"]] > node["value"])
+            at[row], moving[kept] = here, child << HALF | row
+            kept += uint64(left != 0)
         n_moving = kept
 
 
@@ -32,7 +33,7 @@ def _descend(tree: Nodes, X: Floats, at: Integers, moving: Integers) -> None:
 def find_leaves(nodes: Nodes, roots: Integers, X: Floats) -> Integers:
     """Each row's leaf in each tree, as an index into `nodes`: rows × trees."""
     leaves = np.empty((len(X), len(roots)), np.int64)
-    at, moving = np.empty(len(X), np.uint32), np.empty(len(X), np.uint32)
+    at, moving = np.empty(len(X), uint32), np.empty(len(X), uint64)
     for tree in range(len(roots)):
         _descend(nodes[roots[tree] :], X, at, moving)
         for row in range(len(X)):
@@ -40,8 +41,10 @@ def find_leaves(nodes: Nodes, roots: Integers, X: Floats) -> Integers:
     return leaves
 
 
-@kernel
-def _squared_error(tree: Nodes, X: Floats, y: Floats, at: Integers, moving: Integers) -> float:
+@inner
+def _squared_error(
+    tree: Nodes, X: Floats, y: Floats, at: Integers, moving: NDArray[uint64]
+) -> float:
     _descend(tree, X, at, moving)
     total = 0.0
     for row in range(len(X)):
@@ -57,7 +60,7 @@ def permutation_rises(
 
     `groups` is groups × columns, true for the members; `orders` is groups × rows.
     """
-    at, moving = np.empty(len(X), np.uint32), np.empty(len(X), np.uint32)
+    at, moving = np.empty(len(X), uint32), np.empty(len(X), uint64)
     baseline = _squared_error(tree, X, y, at, moving)
     rises = np.empty(len(groups))
     permuted = X.copy()

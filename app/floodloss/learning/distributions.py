@@ -6,7 +6,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint64
 
-from floodloss.learning.kernel import Floats, Integers, kernel
+from floodloss.learning.kernel import Floats, Integers, inner, kernel
 
 # Weights that add up to a quantile's level exactly on paper may fall short of it by rounding.
 ROUNDING = 1e-12
@@ -38,7 +38,7 @@ def ensemble_summary(members: Floats, levels: Floats, observed: Floats) -> tuple
     return below + (above - below) * (position % 1), _ensemble_crps(members, observed)
 
 
-@kernel
+@inner
 def _crps(ascending: Floats, weights: Floats, observed: float) -> float:
     """∫ (F(x) − [x ≥ observed])² dx for a step function F, as a sum in which nothing cancels."""
     total = below = 0.0
@@ -99,7 +99,7 @@ def weighted_summary(
         for word in range(len(seen)):
             bits, seen[word] = seen[word], 0
             while bits:
-                rank = uint64(64 * word) + trailing_zeros(bits)
+                rank = uint64(64 * word) + trailing_zeros(bits)  # type: ignore[call-arg]
                 bits &= bits - uint64(1)
                 support[size], weights[size] = values[rank], weight_of[rank]
                 weight_of[rank] = 0

@@ -76,19 +76,19 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         n_trees = _whole("n_estimators", self.n_estimators, 1)
         min_split = _whole("min_samples_split", self.min_samples_split, 2)
         min_leaf = _whole("min_samples_leaf", self.min_samples_leaf, 1)
+        if not isinstance(self.bootstrap, bool | np.bool_):
+            raise ValueError(f"bootstrap must be True or False, not {self.bootstrap!r}")
         rows, responses = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         mtry = _mtry(self.max_features, rows.shape[1])
+        rules = growing.Rules(mtry, max(min_split, 2 * min_leaf), min_leaf)
         self.X_: Floats = np.array(rows, order="C")
         self.y_ = per_row(responses, len(rows), "y")
         random = check_random_state(self.random_state)
         self.seeds_ = random.randint(2**64, size=n_trees, dtype=np.uint64)
-        presorted = growing.presort(self.X_)
+        columns = growing.presort(self.X_)
 
         def grow(trees: slice) -> tuple[Nodes, Integers]:
-            counts, seeds = self._counts(trees), self.seeds_[trees]
-            return growing.grow(
-                self.X_, self.y_, presorted, counts, seeds, mtry, min_split, min_leaf
-            )
+            return growing.grow(columns, self.y_, self._counts(trees), self.seeds_[trees], rules)
 
         nodes, sizes = zip(*self._map_trees(grow), strict=True)
         self.nodes_: Nodes = np.concatenate(nodes)

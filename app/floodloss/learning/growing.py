@@ -2,35 +2,82 @@
 
 Each column is sorted once for the whole forest. A node owns one contiguous *block* that lists its
 rows once per column, in that column's order. The best cut of a column is then one scan, and one
-stable partition of the whole block yields both children's blocks, still sorted. A bootstrap sample
-is a count per row, so copies cost nothing.
+stable partition of the whole block yields both children's blocks, still sorted. A column with two
+values has only one cut, so it needs no list. A bootstrap sample is a count per row.
 
 Indexes in the inner loops are unsigned, which spares numba's check for negative ones.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uint32, uint64
 from numpy.typing import NDArray
 
-from floodloss.learning.kernel import NODE, Floats, Integers, Nodes, kernel
+from floodloss.learning.kernel import HALF, NODE, Floats, Integers, Nodes, inner, kernel
 
-# An entry holds a row's number in its low half and its rank in one column in its high half.
+# An entry holds a row's number in its low half and its rank in the list's column in its high half.
 Entries = NDArray[uint64]
-HALF = uint64(32)
-ONE = uint64(1)
+
+NO_LIST = -1
+
+# Gains that stand for "no cut". A real gain is never negative.
+CONSTANT = -2.0
+NO_CUT = -1.0
+
+# Columns that cut a node alike sum its rows in different orders. Rounding must not pick the winner.
+TIE = 1e-10
 
 
-def presort(X: Floats) -> Entries:
-    """The block of all rows. Equal values share a rank."""
-    entries = np.empty(X.shape[::-1], uint64)
-    rows = np.arange(len(X), dtype=uint64)
-    for column, values in enumerate(X.T):
-        ranks = np.unique(values, return_inverse=True)[1].astype(uint64)
-        entries[column] = np.sort(ranks << HALF | rows)
-    return entries.ravel()
+class Columns(NamedTuple):
+    """The predictors, as ranks: X[row, column] is `values[column, ranks[column, row]]`."""
+
+    values: Floats
+    ranks: NDArray[uint32]
+    place: Integers  # Which of a block's lists is each column's, or NO_LIST.
+    block: Entries  # Of all rows.
 
 
-@kernel
+class Rules(NamedTuple):
+    """How many columns a node draws, and the fewest rows, with copies, in a split and a leaf."""
+
+    mtry: int
+    min_split: int
+    min_leaf: int
+
+
+class Scratch(NamedTuple):
+    """Working memory, used again for each tree."""
+
+    blocks: Entries  # Two halves: children's blocks take their parent's place in the other one.
+    goes_right: Integers  # By row.
+    deck: Integers  # Column numbers, for drawing without replacement.
+    pending: Integers  # A stack of: node, start of its block, number of distinct rows.
+
+
+class Totals(NamedTuple):
+    """What a node's cuts are measured against."""
+
+    size: float  # Rows, with bootstrap copies.
+    mean: float
+    least_balance: float  # n_left · n_right when one side is the smallest leaf allowed.
+
+
+def presort(X: Floats) -> Columns:
+    """Rank and sort each column."""
+    n, p = X.shape
+    values, ranks = np.zeros((p, n)), np.empty((p, n), uint32)
+    for column in range(p):
+        distinct, ranks[column] = np.unique(X[:, column], return_inverse=True)
+        values[column, : len(distinct)] = distinct
+    listed = ranks.max(axis=1) > 1
+    # A block's first list is also how a node knows its rows, so there is always one.
+    keys = ranks[listed] if listed.any() else np.zeros((1, n), uint32)
+    block = np.sort(keys.astype(uint64) << HALF | np.arange(n, dtype=uint64))
+    return Columns(values, ranks, np.where(listed, np.cumsum(listed) - 1, NO_LIST), block.ravel())
+
+
+@inner
 def _draw(state: uint64, below: int) -> tuple[uint64, uint64]:
     """Advance a SplitMix64 generator: its next state, and an integer from 0 up to `below`."""
     state += uint64(0x9E3779B97F4A7C15)
@@ -51,159 +98,204 @@ def bootstrap_counts(seeds: NDArray[uint64], n_rows: int) -> Floats:
     return counts
 
 
-@kernel
-def _partition(
-    source: Entries,
-    start: int,
-    stop: int,
-    goes_right: Integers,
-    target: Entries,
-    left: uint64,
-    right: uint64,
-) -> None:
-    """Deal entries, in order, to the places from `left` on and from `right` on."""
-    for i in range(uint64(start), uint64(stop)):
+@inner
+def _partition(source: Entries, goes_right: Integers, target: Entries, n_left: int) -> None:
+    """Copy `source` to `target` in order, the `n_left` entries that go left first."""
+    left, right = uint64(0), uint64(n_left)
+    for i in range(len(source)):
         entry = source[i]
         side = uint64(goes_right[uint32(entry)])
         target[right if side else left] = entry
         right += side
-        left += ONE - side
+        left += uint64(1) - side
 
 
-@kernel
-def _summarise(
-    entries: Entries, start: int, stop: int, y: Floats, counts: Floats
-) -> tuple[float, float, bool]:
+@inner
+def _summarise(rows: Entries, y: Floats, counts: Floats) -> tuple[float, float, bool]:
     """The rows' number with copies, their mean response, and whether the responses differ."""
     # Summing differences keeps the mean of equal responses exact, and survives a huge offset.
-    first = y[uint32(entries[start])]
-    size = excess = 0.0
-    varies = False
-    for i in range(uint64(start), uint64(stop)):
-        row = uint32(entries[i])
+    first = y[uint32(rows[0])]
+    size = excess = spread = 0.0
+    for i in range(len(rows)):
+        row = uint32(rows[i])
         size += counts[row]
         excess += counts[row] * (y[row] - first)
-        varies |= y[row] != first
-    return size, first + excess / size, varies
+        spread += abs(y[row] - first)
+    return size, first + excess / size, spread > 0
 
 
-@kernel
-def _best_cut(
-    entries: Entries,
-    start: int,
-    stop: int,
-    y: Floats,
-    counts: Floats,
-    size: float,
-    mean: float,
-    min_leaf: int,
-) -> tuple[float, int]:
-    """The gain of one column's best cut (negative if none), and the first entry to its right.
+@inner
+def _gain(n_side: float, excess: float, totals: Totals) -> float:
+    """A cut's fall in squared error over the node's size: excess² / (n_left · n_right).
 
-    A cut lowers the squared error by size · excess² / (n_left · n_right), where `excess` sums the
-    left side's differences from the node's mean. The gain leaves out the common factor `size`.
+    `excess` sums the differences from the node's mean on either one side, which has `n_side` rows.
     """
-    best_gain, best = -1.0, uint64(0)
-    least_balance = min_leaf * (size - min_leaf)
+    balance = n_side * (totals.size - n_side)
+    gain = excess * excess / balance
+    return gain if balance >= totals.least_balance else NO_CUT
+
+
+@inner
+def _best_cut(
+    ordered: Entries, y: Floats, counts: Floats, totals: Totals
+) -> tuple[float, uint64, uint64]:
+    """The gain of a listed column's best cut, and the ranks on either side of it."""
+    if ordered[0] >> HALF == ordered[-1] >> HALF:
+        return CONSTANT, uint64(0), uint64(0)
+    best_gain, best = NO_CUT, 0
     n_left = excess = 0.0
-    entry = entries[start]
-    for i in range(uint64(start + 1), uint64(stop)):
-        row = uint32(entry)
+    for i in range(len(ordered) - 1):
+        row = uint32(ordered[i])
         n_left += counts[row]
-        excess += counts[row] * (y[row] - mean)
-        balance = n_left * (size - n_left)
-        gain = excess * excess / balance
-        allowed = (entries[i] >> HALF != entry >> HALF) & (balance >= least_balance)
-        gain = gain if allowed else -1.0
+        excess += counts[row] * (y[row] - totals.mean)
+        gain = _gain(n_left, excess, totals)
+        gain = gain if ordered[i] >> HALF != ordered[i + 1] >> HALF else NO_CUT
+        # Written so that no branch depends on the gain, which the processor cannot guess.
         best = i if gain > best_gain else best
         best_gain = gain if gain > best_gain else best_gain
-        entry = entries[i]
-    return best_gain, np.int64(best)
+    return best_gain, ordered[best] >> HALF, ordered[best + 1] >> HALF
 
 
-@kernel
+@inner
+def _only_cut(
+    rows: Entries, ranks: NDArray[uint32], y: Floats, counts: Floats, totals: Totals
+) -> tuple[float, uint64, uint64]:
+    """As `_best_cut`, for a column whose `ranks` are 0 and 1."""
+    n_right = excess = 0.0
+    for i in range(len(rows)):
+        row = uint32(rows[i])
+        count = counts[row] * ranks[row]
+        n_right += count
+        excess += count * (y[row] - totals.mean)
+    gain = _gain(n_right, excess, totals) if 0 < n_right < totals.size else CONSTANT
+    return gain, uint64(0), uint64(1)
+
+
+@inner
+def _choose_split(
+    columns: Columns,
+    block: Entries,
+    m: int,
+    y: Floats,
+    counts: Floats,
+    totals: Totals,
+    mtry: int,
+    deck: Integers,
+    state: uint64,
+) -> tuple[uint64, int, uint64, uint64]:
+    """The generator's next state, and the best column (-1 if none) with the ranks at its cut.
+
+    Columns are dealt from the shuffled `deck`, beyond `mtry` only while all have been constant.
+    The first of equals wins, which is therefore a random one.
+    """
+    best_gain, best_column, best_low, best_high = CONSTANT, -1, uint64(0), uint64(0)
+    for dealt in range(len(deck)):
+        state, step = _draw(state, len(deck) - dealt)
+        other = uint64(dealt) + step
+        column = deck[other]
+        deck[other], deck[dealt] = deck[dealt], column
+        place = columns.place[column]
+        if place == NO_LIST:
+            gain, low, high = _only_cut(block[:m], columns.ranks[column], y, counts, totals)
+        else:
+            gain, low, high = _best_cut(block[place * m : (place + 1) * m], y, counts, totals)
+        if gain > best_gain + TIE * abs(best_gain):
+            best_gain, best_column, best_low, best_high = gain, column, low, high
+        if dealt + 1 >= mtry and best_gain > CONSTANT:
+            break
+    return state, best_column if best_gain >= 0 else -1, best_low, best_high
+
+
+@inner
+def _take_sides(
+    columns: Columns, block: Entries, m: int, column: int, low: uint64, goes_right: Integers
+) -> int:
+    """Mark the rows that `column` ranks above `low`, and count the others."""
+    place = columns.place[column]
+    rows = block[max(place, 0) * m :]
+    m_right = 0
+    for i in range(m):
+        row = uint32(rows[i])
+        # The list has the rank at hand, where `ranks` would miss the processor's cache.
+        rank = uint64(columns.ranks[column, row]) if place == NO_LIST else rows[i] >> HALF
+        goes_right[row] = rank > low
+        m_right += int(rank > low)
+    return m - m_right
+
+
+@inner
 def _threshold(low: float, high: float) -> float:
     """Halfway, unless the two are adjacent floats and halfway rounds up to `high`."""
     middle = low / 2 + high / 2
     return middle if low <= middle < high else low
 
 
+@inner
+def _grow_tree(
+    columns: Columns,
+    y: Floats,
+    counts: Floats,
+    state: uint64,
+    rules: Rules,
+    scratch: Scratch,
+    nodes: Nodes,
+) -> int:
+    """Write one tree to the start of `nodes`, and return how many it took."""
+    blocks, goes_right, deck, pending = scratch
+    half = len(columns.block)
+    n_lists = half // len(y)
+    for column in range(len(deck)):
+        deck[column] = column
+    m = 0
+    for row in range(len(y)):
+        goes_right[row] = counts[row] == 0
+        m += counts[row] != 0
+    _partition(columns.block, goes_right, blocks, m * n_lists)
+    pending[0] = 0, 0, m
+    n_pending = n_nodes = 1
+    while n_pending:
+        n_pending -= 1
+        node = nodes[pending[n_pending, 0]]
+        start, m = pending[n_pending, 1], pending[n_pending, 2]
+        block = blocks[start:]
+        size, mean, varies = _summarise(block[:m], y, counts)
+        node["value"], node["column"], node["left"] = mean, 0, 0
+        if size < rules.min_split or not varies:
+            continue
+        totals = Totals(size, mean, rules.min_leaf * (size - rules.min_leaf))
+        state, column, low, high = _choose_split(
+            columns, block, m, y, counts, totals, rules.mtry, deck, state
+        )
+        if column < 0:
+            continue
+        node["value"] = _threshold(columns.values[column, low], columns.values[column, high])
+        node["column"], node["left"] = column, n_nodes
+        m_left = _take_sides(columns, block, m, column, low, goes_right)
+        start += half if start < half else -half
+        _partition(block[: m * n_lists], goes_right, blocks[start:], m_left * n_lists)
+        pending[n_pending] = n_nodes + 1, start + m_left * n_lists, m - m_left
+        pending[n_pending + 1] = n_nodes, start, m_left
+        n_pending += 2
+        n_nodes += 2
+    return n_nodes
+
+
 @kernel
 def grow(
-    X: Floats,
-    y: Floats,
-    presorted: Entries,
-    samples: Floats,
-    seeds: NDArray[uint64],
-    mtry: int,
-    min_split: int,
-    min_leaf: int,
+    columns: Columns, y: Floats, samples: Floats, seeds: NDArray[uint64], rules: Rules
 ) -> tuple[Nodes, Integers]:
-    """Grow a tree per seed and row of `samples`: their nodes end to end, and each tree's number."""
-    n, p = X.shape
-    nodes = np.empty(len(seeds) * 2 * n, NODE)
-    n_nodes = np.empty(len(seeds), np.int64)
-    # Two halves: children's blocks take their parent's place in the other half.
-    entries = np.empty(2 * n * p, uint64)
-    goes_right = np.empty(n, np.uint8)
-    columns = np.empty(p, np.int64)
-    pending = np.empty((n + 1, 3), np.int64)
+    """Grow a tree per seed and row of `samples`: their nodes end to end, and how many each has."""
+    p, n = columns.ranks.shape
+    scratch = Scratch(
+        np.empty(2 * len(columns.block), uint64),
+        np.empty(n, np.uint8),
+        np.empty(p, np.int64),
+        np.empty((n, 3), np.int64),
+    )
+    nodes, n_nodes = np.empty(len(seeds) * 2 * n, NODE), np.empty(len(seeds), np.int64)
     root = 0
     for tree in range(len(seeds)):
-        counts, state = samples[tree], seeds[tree]
-        for column in range(p):
-            columns[column] = column
-        m = 0
-        for row in range(n):
-            goes_right[row] = counts[row] == 0
-            m += counts[row] != 0
-        _partition(presorted, np.int64(0), n * p, goes_right, entries, uint64(0), uint64(m * p))
-        pending[0, 0], pending[0, 1], pending[0, 2] = 0, 0, m
-        n_pending = used = 1
-        while n_pending:
-            n_pending -= 1
-            node = nodes[root + pending[n_pending, 0]]
-            block, m = pending[n_pending, 1], pending[n_pending, 2]
-            size, mean, varies = _summarise(entries, block, block + m, y, counts)
-            node["value"], node["column"], node["left"] = mean, 0, 0
-            if not varies or size < min_split or size < 2 * min_leaf:
-                continue
-            best_gain, best_column, cut = -1.0, 0, 0
-            any_varies = False
-            for drawn in range(p):
-                if drawn >= mtry and any_varies:
-                    break
-                state, step = _draw(state, p - drawn)
-                other = drawn + np.int64(step)
-                column = columns[other]
-                columns[other], columns[drawn] = columns[drawn], column
-                start = block + column * m
-                if entries[start] >> HALF == entries[start + m - 1] >> HALF:
-                    continue
-                any_varies = True
-                gain, at = _best_cut(entries, start, start + m, y, counts, size, mean, min_leaf)
-                if gain > best_gain:
-                    best_gain, best_column, cut = gain, column, at
-            if best_gain < 0:
-                continue
-            low, high = uint32(entries[cut - 1]), uint32(entries[cut])
-            node["value"] = _threshold(X[low, best_column], X[high, best_column])
-            node["column"], node["left"] = best_column, used
-            start = block + best_column * m
-            for i in range(uint64(start), uint64(start + m)):
-                goes_right[uint32(entries[i])] = i >= uint64(cut)
-            m_left = cut - start
-            left = block + n * p if block < n * p else block - n * p
-            right = left + m_left * p
-            _partition(
-                entries, block, block + m * p, goes_right, entries, uint64(left), uint64(right)
-            )
-            pending[n_pending, 0], pending[n_pending, 1] = used + 1, right
-            pending[n_pending, 2] = m - m_left
-            pending[n_pending + 1, 0], pending[n_pending + 1, 1] = used, left
-            pending[n_pending + 1, 2] = m_left
-            n_pending += 2
-            used += 2
-        n_nodes[tree] = used
-        root += used
+        counts, seed = samples[tree], seeds[tree]
+        n_nodes[tree] = _grow_tree(columns, y, counts, seed, rules, scratch, nodes[root:])
+        root += n_nodes[tree]
     return nodes[:root].copy(), n_nodes
