@@ -13,7 +13,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from floodloss.learning import descent, distributions, growing
-from floodloss.learning.kernel import Floats, Integers, Nodes
+from floodloss.learning.kernel import NODE, Floats, Integers, Nodes
 from floodloss.learning.scores import LEVELS, Forecast, per_row
 
 Method = Literal["trees", "leaves"]
@@ -91,7 +91,8 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             return growing.grow(columns, self.y_, self._counts(trees), self.seeds_[trees], rules)
 
         nodes, sizes = zip(*self._map_trees(grow), strict=True)
-        self.nodes_: Nodes = np.concatenate(nodes)
+        # As bytes, because numpy joins structured arrays field by field, ten times slower.
+        self.nodes_: Nodes = np.concatenate([part.view(np.uint8) for part in nodes]).view(NODE)
         n_nodes = np.concatenate(sizes)
         self.roots_: Integers = np.cumsum(n_nodes) - n_nodes
         return self

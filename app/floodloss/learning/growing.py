@@ -19,6 +19,10 @@ from floodloss.learning.kernel import HALF, NODE, Floats, Integers, Nodes, inner
 # An entry holds a row's number in its low half and its rank in the list's column in its high half.
 Entries = NDArray[uint64]
 
+# A row's response and bootstrap count, side by side because they are read together.
+SAMPLE = np.dtype([("y", "f8"), ("count", "f8")])
+Sample = NDArray[np.void]
+
 NO_LIST = -1
 
 # Gains that stand for "no cut". A real gain is never negative.
@@ -49,6 +53,7 @@ class Rules(NamedTuple):
 class Scratch(NamedTuple):
     """Working memory, used again for each tree."""
 
+    sample: Sample  # By row.
     blocks: Entries  # Two halves: children's blocks take their parent's place in the other one.
     goes_right: Integers  # By row.
     deck: Integers  # Column numbers, for drawing without replacement.
@@ -111,16 +116,16 @@ def _partition(source: Entries, goes_right: Integers, target: Entries, n_left: i
 
 
 @inner
-def _summarise(rows: Entries, y: Floats, counts: Floats) -> tuple[float, float, bool]:
+def _summarise(rows: Entries, sample: Sample) -> tuple[float, float, bool]:
     """The rows' number with copies, their mean response, and whether the responses differ."""
     # Summing differences keeps the mean of equal responses exact, and survives a huge offset.
-    first = y[uint32(rows[0])]
+    first = sample[uint32(rows[0])]["y"]
     size = excess = spread = 0.0
     for i in range(len(rows)):
         row = uint32(rows[i])
-        size += counts[row]
-        excess += counts[row] * (y[row] - first)
-        spread += abs(y[row] - first)
+        size += sample[row]["count"]
+        excess += sample[row]["count"] * (sample[row]["y"] - first)
+        spread += abs(sample[row]["y"] - first)
     return size, first + excess / size, spread > 0
 
 
@@ -136,9 +141,7 @@ def _gain(n_side: float, excess: float, totals: Totals) -> float:
 
 
 @inner
-def _best_cut(
-    ordered: Entries, y: Floats, counts: Floats, totals: Totals
-) -> tuple[float, uint64, uint64]:
+def _best_cut(ordered: Entries, sample: Sample, totals: Totals) -> tuple[float, uint64, uint64]:
     """The gain of a listed column's best cut, and the ranks on either side of it."""
     if ordered[0] >> HALF == ordered[-1] >> HALF:
         return CONSTANT, uint64(0), uint64(0)
@@ -146,8 +149,8 @@ def _best_cut(
     n_left = excess = 0.0
     for i in range(len(ordered) - 1):
         row = uint32(ordered[i])
-        n_left += counts[row]
-        excess += counts[row] * (y[row] - totals.mean)
+        n_left += sample[row]["count"]
+        excess += sample[row]["count"] * (sample[row]["y"] - totals.mean)
         gain = _gain(n_left, excess, totals)
         gain = gain if ordered[i] >> HALF != ordered[i + 1] >> HALF else NO_CUT
         # Written so that no branch depends on the gain, which the processor cannot guess.
@@ -158,15 +161,15 @@ def _best_cut(
 
 @inner
 def _only_cut(
-    rows: Entries, ranks: NDArray[uint32], y: Floats, counts: Floats, totals: Totals
+    rows: Entries, ranks: NDArray[uint32], sample: Sample, totals: Totals
 ) -> tuple[float, uint64, uint64]:
     """As `_best_cut`, for a column whose `ranks` are 0 and 1."""
     n_right = excess = 0.0
     for i in range(len(rows)):
         row = uint32(rows[i])
-        count = counts[row] * ranks[row]
+        count = sample[row]["count"] * ranks[row]
         n_right += count
-        excess += count * (y[row] - totals.mean)
+        excess += count * (sample[row]["y"] - totals.mean)
     gain = _gain(n_right, excess, totals) if 0 < n_right < totals.size else CONSTANT
     return gain, uint64(0), uint64(1)
 
@@ -176,8 +179,7 @@ def _choose_split(
     columns: Columns,
     block: Entries,
     m: int,
-    y: Floats,
-    counts: Floats,
+    sample: Sample,
     totals: Totals,
     mtry: int,
     deck: Integers,
@@ -196,9 +198,9 @@ def _choose_split(
         deck[other], deck[dealt] = deck[dealt], column
         place = columns.place[column]
         if place == NO_LIST:
-            gain, low, high = _only_cut(block[:m], columns.ranks[column], y, counts, totals)
+            gain, low, high = _only_cut(block[:m], columns.ranks[column], sample, totals)
         else:
-            gain, low, high = _best_cut(block[place * m : (place + 1) * m], y, counts, totals)
+            gain, low, high = _best_cut(block[place * m : (place + 1) * m], sample, totals)
         if gain > best_gain + TIE * abs(best_gain):
             best_gain, best_column, best_low, best_high = gain, column, low, high
         if dealt + 1 >= mtry and best_gain > CONSTANT:
@@ -241,13 +243,14 @@ def _grow_tree(
     nodes: Nodes,
 ) -> int:
     """Write one tree to the start of `nodes`, and return how many it took."""
-    blocks, goes_right, deck, pending = scratch
+    sample, blocks, goes_right, deck, pending = scratch
     half = len(columns.block)
     n_lists = half // len(y)
     for column in range(len(deck)):
         deck[column] = column
     m = 0
     for row in range(len(y)):
+        sample[row]["y"], sample[row]["count"] = y[row], counts[row]
         goes_right[row] = counts[row] == 0
         m += counts[row] != 0
     _partition(columns.block, goes_right, blocks, m * n_lists)
@@ -258,13 +261,13 @@ def _grow_tree(
         node = nodes[pending[n_pending, 0]]
         start, m = pending[n_pending, 1], pending[n_pending, 2]
         block = blocks[start:]
-        size, mean, varies = _summarise(block[:m], y, counts)
+        size, mean, varies = _summarise(block[:m], sample)
         node["value"], node["column"], node["left"] = mean, 0, 0
         if size < rules.min_split or not varies:
             continue
         totals = Totals(size, mean, rules.min_leaf * (size - rules.min_leaf))
         state, column, low, high = _choose_split(
-            columns, block, m, y, counts, totals, rules.mtry, deck, state
+            columns, block, m, sample, totals, rules.mtry, deck, state
         )
         if column < 0:
             continue
@@ -282,11 +285,12 @@ def _grow_tree(
 
 @kernel
 def grow(
-    columns: Columns, y: Floats, samples: Floats, seeds: NDArray[uint64], rules: Rules
+    columns: Columns, y: Floats, counts: Floats, seeds: NDArray[uint64], rules: Rules
 ) -> tuple[Nodes, Integers]:
-    """Grow a tree per seed and row of `samples`: their nodes end to end, and how many each has."""
+    """Grow a tree per seed and row of `counts`: their nodes end to end, and how many each has."""
     p, n = columns.ranks.shape
     scratch = Scratch(
+        np.empty(n, SAMPLE),
         np.empty(2 * len(columns.block), uint64),
         np.empty(n, np.uint8),
         np.empty(p, np.int64),
@@ -295,7 +299,7 @@ def grow(
     nodes, n_nodes = np.empty(len(seeds) * 2 * n, NODE), np.empty(len(seeds), np.int64)
     root = 0
     for tree in range(len(seeds)):
-        counts, seed = samples[tree], seeds[tree]
-        n_nodes[tree] = _grow_tree(columns, y, counts, seed, rules, scratch, nodes[root:])
+        free = nodes[root:]
+        n_nodes[tree] = _grow_tree(columns, y, counts[tree], seeds[tree], rules, scratch, free)
         root += n_nodes[tree]
     return nodes[:root].copy(), n_nodes
