@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/floodloss demo
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest $(TESTS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -1,0 +1,89 @@
+"""dataset create, list, show and delete."""
+
+from typing import Annotated
+
+import typer
+
+from floodloss.cli.options import Json, Replace, Synthetic, database, group
+from floodloss.cli.output import Row, done, label, say, show, table
+from floodloss.errors import BadInput
+
+app = group("Freeze surveys or a query as training data.")
+
+
+@app.command()
+def create(
+    name: str,
+    more_surveys: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+    survey: Annotated[list[str] | None, typer.Option(help="One or more surveys.")] = None,
+    sql: Annotated[str | None, typer.Option(help="A query over the report views.")] = None,
+    keep_unmatched: Annotated[
+        bool, typer.Option("--keep-unmatched", help="Keep observations that found no building.")
+    ] = False,
+    target: Annotated[
+        str | None, typer.Option(help="The column to predict.", show_default="loss_ratio")
+    ] = None,
+    features: Annotated[str, typer.Option(help="The only predictors, as a,b,c.")] = "",
+    groups: Annotated[str, typer.Option(help="More columns to group by, as a,b.")] = "",
+    building: Annotated[
+        str | None, typer.Option(help="The column that names a building.", show_default="source_id")
+    ] = None,
+    replace: Replace = False,
+    synthetic: Synthetic = False,
+    json: Json = False,
+) -> None:
+    """Freeze rows under a name. Later changes to their source do not touch them."""
+    from floodloss.datasets import datasets
+
+    if more_surveys and not survey:
+        raise BadInput(f"Did you mean --survey {more_surveys[0]}?")
+    request = datasets.CreateDataset.of(
+        name=name,
+        surveys=[*(survey or ()), *(more_surveys or ())],
+        sql=sql,
+        keep_unmatched=keep_unmatched,
+        target=target,
+        features=_listed(features),
+        groups=_listed(groups),
+        building=building,
+        replace=replace,
+        synthetic=synthetic,
+    )
+    with database() as db:
+        show(datasets.create(db, request), json, _render)
+
+
+@app.command("list")
+def list_(json: Json = False) -> None:
+    """List the datasets."""
+    with database() as db:
+        show(db.rows("datasets.list"), json)
+
+
+@app.command("show")
+def show_(name: str, json: Json = False) -> None:
+    """Show a dataset's columns and their roles."""
+    from floodloss.datasets import datasets
+
+    with database() as db:
+        show(datasets.describe(db, name), json, _render)
+
+
+@app.command()
+def delete(name: str, json: Json = False) -> None:
+    """Delete a dataset that no study rests on."""
+    from floodloss.datasets import datasets
+
+    with database() as db:
+        datasets.delete(db, name)
+    done(f"Deleted dataset {name!r}.", json, deleted=name)
+
+
+def _listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
+
+
+def _render(summary: Row) -> None:
+    say(f"{summary['name']}{label(summary)}: {summary['rows']:,} rows, hash {summary['hash'][:12]}")
+    say("")
+    table(summary["columns"], ["name", "kind", "unit", "role", "missing"])

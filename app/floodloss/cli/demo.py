@@ -1,0 +1,96 @@
+"""demo: synthetic files, taken through the ordinary commands."""
+
+import shlex
+import shutil
+import sys
+from contextlib import redirect_stdout
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from floodloss.cli.options import Json, database
+from floodloss.cli.output import Row, say, show
+from floodloss.errors import BadInput
+
+NAME = "synthetic-demo"
+SEED = 2021
+RECORDS = 1800
+
+
+def demo(
+    osm: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Simulate the survey on these footprints."),
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="100 splits, in place of 20.")] = False,
+    json: Json = False,
+) -> None:
+    """Run the main job on a synthetic town and flood."""
+    from floodloss.demo import flood, town
+    from floodloss.settings import home
+    from floodloss.stack import services
+    from floodloss.studies import results
+
+    def run(*words: object) -> None:
+        from floodloss.cli import app
+
+        command = [str(word) for word in words]
+        with redirect_stdout(sys.stderr if json else sys.stdout):
+            say("", f"$ floodloss {shlex.join(command)}")
+            app(command, standalone_mode=False)
+
+    folder = home() / "demo"
+    footprints, survey = osm or folder / "synthetic-town.osm.pbf", folder / "synthetic-survey.csv"
+    design = folder / "synthetic-study.toml"
+    with database() as db:
+        if real := db.first("demo.real_namesakes", name=NAME):
+            raise BadInput(f"The demo would replace your {real['what']} named {NAME!r}.")
+        if not db.rows("workers.list"):
+            services.start_worker(db)
+        folder.mkdir(parents=True, exist_ok=True)
+        text = files("floodloss.demo").joinpath("study.toml").read_text(encoding="utf-8")
+        design.write_text(text.replace("repeats = 20", "repeats = 100") if full else text)
+        if not osm:
+            town.write(footprints, SEED)
+
+        afresh = ("--name", NAME, "--replace")
+        run("load", "buildings", footprints, *afresh, "--synthetic")
+        flood.write_survey(db, NAME, survey, RECORDS, SEED)
+        run("load", "survey", survey, *afresh, "--synthetic")
+        run("match", NAME, "--buildings", NAME)
+        if db.first("studies.lock", name=NAME):
+            results.delete(db, NAME)
+        run("dataset", "create", NAME, "--survey", NAME, "--replace")
+        run("study", "run", design, "--dataset", NAME, *afresh)
+        study = results.describe(db, NAME) | {"folder": folder, "rule": flood.RULE}
+    show(study, json, _render)
+
+
+def _render(study: Row) -> None:
+    mae = {row["model"]: row["mean"] for row in study["scores"] if row["metric"] == "mae"}
+
+    def against(model: str) -> str:
+        change = mae["footprints"] / mae[model] - 1
+        direction = "more" if change > 0 else "less"
+        return f"{mae[model]:.4f}   footprints err {abs(change):.0%} {direction}"
+
+    floodloss = "floodloss" if shutil.which("floodloss") else shlex.quote(sys.argv[0])
+    say(
+        "",
+        "These losses are synthetic, so they say nothing of real floods. They follow the rule",
+        f"  loss ratio = {study['rule']}.",
+        "",
+        "Mean absolute error of the loss ratio, on buildings that the forest had not seen:",
+        f"  depth and footprints            {mae['footprints']:.4f}",
+        f"  depth and shuffled footprints   {against('shuffled_footprints')}",
+        f"  depth alone                     {against('depth_alone')}",
+        "Shuffled footprints are the fair yardstick: any extra columns help a one-column forest.",
+        "",
+        f"The files are in {study['folder']}. Try next:",
+        f'  {floodloss} sql "SELECT model, metric, mean, sd FROM report.scores"',
+        f"  {floodloss} demo --osm your-town.osm.pbf",
+        f"  {floodloss} load survey your-survey.csv --name mine --dry-run",
+        f"  {floodloss} down    (stops the database and the worker)",
+    )

@@ -1,0 +1,39 @@
+"""Options and arguments that several commands take."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from floodloss.db import Database
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The file to read.")]
+NameOption = Annotated[str, typer.Option("--name", help="The name to keep it under.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace what has this name now.")]
+Synthetic = Annotated[
+    bool, typer.Option("--synthetic", help="Label it, and all results from it, as synthetic.")
+]
+Crs = Annotated[
+    str | None, typer.Option(help="The coordinates' CRS, such as EPSG:25832, if the file has none.")
+]
+Layer = Annotated[str | None, typer.Option(help="The layer to read, if the file has several.")]
+Detach = Annotated[bool, typer.Option("--detach", help="Queue the job, and do not wait for it.")]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", dir_okay=False, help="Write a .csv, .xlsx, .parquet or .gpkg."),
+]
+
+
+def group(help_text: str) -> typer.Typer:
+    return typer.Typer(
+        help=help_text, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+
+
+def database() -> "Database":
+    """Connect, first starting the local database if it is needed."""
+    from floodloss.stack.services import open_database
+
+    return open_database()

@@ -1,0 +1,96 @@
+"""Results on stdout, progress and errors on stderr. Users' text is never markup or control."""
+
+import datetime
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+Row = Mapping[str, Any]
+
+
+def show(result: Any, as_json: bool, render: Callable[[Any], None] | None = None) -> None:
+    if as_json:
+        from pydantic_core import to_json
+
+        print(to_json(result, inf_nan_mode="null", bytes_mode="hex", fallback=str).decode())
+    else:
+        (render or table)(result)
+
+
+def done(message: str, as_json: bool, **result: Any) -> None:
+    show(result, as_json, lambda _: say(message))
+
+
+def say(*lines: str) -> None:
+    print(*map(_printable, lines), sep="\n")
+
+
+def print_error(message: str) -> None:
+    print("\n".join(map(_printable, f"Error: {message}".splitlines())), file=sys.stderr)
+
+
+def notes(result: Row) -> None:
+    for note in result.get("notes", ()):
+        say(f"Note: {note}")
+
+
+def label(result: Row) -> str:
+    return " (synthetic)" if result["synthetic"] else ""
+
+
+def table(rows: Sequence[Row], columns: Iterable[str] | None = None) -> None:
+    """Aligned text that is never cut to fit: a shortened number would be a wrong one."""
+    if not rows:
+        say("(none)")
+        return
+    printed = []
+    for name in columns or rows[0]:
+        values = [row[name] for row in rows]
+        cells = [_printable(name), *map(_cell, values)]
+        width = max(map(len, cells))
+        cells.insert(1, "-" * width)
+        is_numeric = all(type(value) in (int, float, type(None)) for value in values)
+        printed.append([cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells])
+    for line in zip(*printed, strict=True):
+        print("  ".join(line).rstrip())
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """A spinner on a terminal. In a log, a line every few seconds."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status("") as status:
+            yield lambda message: status.update(Text(message))
+        return
+    last = time.monotonic()
+
+    def log(message: str) -> None:
+        nonlocal last
+        if time.monotonic() - last > 3:
+            last = time.monotonic()
+            print(message, file=sys.stderr)
+
+    yield log
+
+
+def _cell(value: Any) -> str:
+    from floodloss.reporting.export import plain
+
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.6g}" if abs(value) < 1e4 else f"{value:.2f}"
+    if isinstance(value, datetime.datetime):
+        return f"{value.astimezone():%Y-%m-%d %H:%M:%S}"
+    return "" if value is None else _printable(str(plain(value)))
+
+
+def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

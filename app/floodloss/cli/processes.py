@@ -1,0 +1,55 @@
+"""serve, worker and migrate: the foreground processes of a deployment."""
+
+from typing import Annotated
+
+import typer
+
+from floodloss.cli.options import Json, database
+from floodloss.cli.output import done
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port.")] = 8000,
+    json: Json = False,
+) -> None:
+    """Serve the HTTP API. Make a token for it with `floodloss token create`."""
+    import uvicorn
+
+    from floodloss.api import create_app
+    from floodloss.stack import services
+
+    database().close()
+    url = f"http://{host}:{port}"
+    done(f"Serving on {url}", json, url=url)
+    uvicorn.run(create_app(services.database_url()), host=host, port=port, log_level="warning")
+
+
+def worker(
+    cores: Annotated[
+        int | None, typer.Option(min=1, help="Units to run at once.", show_default="all cores")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Run the units of queued jobs."""
+    import os
+    import sys
+
+    from floodloss import settings
+    from floodloss.stack import services
+
+    database().close()
+    slots = cores or settings.cores()
+    done(f"Working on {slots} cores.", json, cores=slots)
+    sys.stdout.flush()
+    command = [sys.executable, "-P", "-m", "floodloss.workers", str(slots)]
+    os.execve(sys.executable, command, os.environ | services.urls())
+
+
+def migrate(json: Json = False) -> None:
+    """Bring the database's tables, functions and views up to this version."""
+    from floodloss.db import schema
+    from floodloss.stack import services
+
+    schema.migrate(services.database_url())
+    done("The database is up to date.", json, schema=schema.fingerprint())

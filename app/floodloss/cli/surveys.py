@@ -1,0 +1,159 @@
+"""load survey, match, and the commands for surveys."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from floodloss.cli.options import (
+    Crs,
+    File,
+    Json,
+    Layer,
+    NameOption,
+    Replace,
+    Synthetic,
+    database,
+    group,
+)
+from floodloss.cli.output import Row, done, label, notes, progress, say, show, table
+from floodloss.errors import BadInput
+
+app = group("List, show and delete surveys.")
+
+
+def load(
+    file: File,
+    name: NameOption,
+    mapping: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="A TOML file on how to read the columns."),
+    ] = None,
+    preset: Annotated[str | None, typer.Option(help="nfip, for FEMA's insurance claims.")] = None,
+    depth_unit: Annotated[str | None, typer.Option(help="m, cm, mm, ft or in.")] = None,
+    loss_unit: Annotated[str | None, typer.Option(help="ratio or percent.")] = None,
+    decimal: Annotated[str | None, typer.Option(help="The decimal mark: . or ,")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet to read, of several.")] = None,
+    crs: Crs = None,
+    layer: Layer = None,
+    replace: Replace = False,
+    append: Annotated[bool, typer.Option("--append", help="Add records to the survey.")] = False,
+    correct: Annotated[
+        bool, typer.Option("--correct", help="Change the survey's records, by record_id.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show how each column is read, and store nothing.")
+    ] = False,
+    write_mapping: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Write a mapping for this file, to edit.")
+    ] = None,
+    synthetic: Synthetic = False,
+    json: Json = False,
+) -> None:
+    """Load damage records: CSV, TSV, xlsx, ods, Parquet, or a file of points."""
+    from floodloss.ingest.survey import surveys
+    from floodloss.ingest.survey.mapping import Mapping
+
+    modes = [
+        m for m, on in {"replace": replace, "append": append, "correct": correct}.items() if on
+    ]
+    if len(modes) > 1:
+        raise BadInput("Choose one of --replace, --append and --correct.")
+    if write_mapping and (preset or write_mapping.exists()):
+        raise BadInput("--write-mapping needs the name of a new file, and no --preset.")
+    options = {"depth_unit": depth_unit, "loss_unit": loss_unit, "decimal": decimal}
+    options |= {"sheet": sheet, "crs": crs, "layer": layer}
+    from_file = Mapping.from_toml(mapping).model_dump(exclude_unset=True) if mapping else {}
+    request = surveys.LoadSurvey.of(
+        name=name,
+        mapping=Mapping.of(**from_file | {key: value for key, value in options.items() if value}),
+        preset=preset,
+        mode=modes[0] if modes else "new",
+        synthetic=synthetic,
+        dry_run=dry_run,
+    )
+
+    def keep_draft(text: str) -> None:
+        if write_mapping:
+            write_mapping.write_text(text, encoding="utf-8")
+
+    with database() as db, progress() as report:
+        summary = surveys.load(db, file, request, report, keep_draft)
+    show(summary, json, _render)
+
+
+def match(
+    survey: str,
+    buildings: Annotated[str, typer.Option(help="The collection to match to.")],
+    buffer: Annotated[float, typer.Option(help="The greatest distance, in metres.")] = 5,
+    all_buildings: Annotated[
+        bool, typer.Option("--all-buildings", help="Match non-residential buildings too.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Find each observation's building, and with it the footprint measures."""
+    from floodloss.matching import match
+
+    request = match.Match.of(
+        survey=survey, buildings=buildings, buffer_m=buffer, all_buildings=all_buildings
+    )
+    with database() as db, progress() as report:
+        summary = match.match(db, request, report)
+    show(summary, json, _render_match)
+
+
+@app.command("list")
+def list_(json: Json = False) -> None:
+    """List the surveys."""
+    with database() as db:
+        show(db.rows("surveys.list"), json)
+
+
+@app.command("show")
+def show_(name: str, json: Json = False) -> None:
+    """Show a survey's attributes and its funnel."""
+    from floodloss.ingest.survey import surveys
+
+    with database() as db:
+        show(surveys.describe(db, name), json, _render)
+
+
+@app.command("set-aside")
+def set_aside(name: str, json: Json = False) -> None:
+    """List the rows that were not loaded, as they were typed, each with the reason."""
+    with database() as db:
+        show(db.rows("surveys.set_aside", id=db.named("surveys", "survey", name)["id"]), json)
+
+
+@app.command()
+def delete(name: str, json: Json = False) -> None:
+    """Delete a survey. Datasets made from it stay."""
+    from floodloss.ingest.survey import surveys
+
+    with database() as db:
+        surveys.delete(db, name)
+    done(f"Deleted survey {name!r}.", json, deleted=name)
+
+
+def _render(summary: Row) -> None:
+    counts = f"{summary['observations']:,} observations, {summary['set_aside']:,} set aside"
+    say(f"{summary['name']}{label(summary)}: {counts}", "")
+    if summary["columns"]:
+        table(summary["columns"])
+        say("")
+    table(summary["funnel"])
+    notes(summary)
+    if summary.get("dry_run"):
+        say("", "This was a dry run: nothing was stored.")
+    elif summary["set_aside"]:
+        say("", "`floodloss survey set-aside NAME` lists the rows that were set aside.")
+
+
+def _render_match(summary: Row) -> None:
+    say(
+        f"{summary['survey']}: {summary['matched']:,} matched to {summary['buildings']}, "
+        f"{summary['unmatched']:,} not; {summary['with_several_candidates']:,} had several "
+        "candidates",
+        "",
+    )
+    table(summary["funnel"])

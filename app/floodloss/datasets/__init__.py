@@ -1,0 +1,1 @@
+"""Datasets: query results, frozen as training data."""

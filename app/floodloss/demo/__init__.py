@@ -1,0 +1,1 @@
+"""A synthetic region and flood, whose loss rule is known."""

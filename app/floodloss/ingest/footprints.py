@@ -1,0 +1,81 @@
+"""Buildings from a vector file, with all their attributes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import shapely
+from pydantic_core import to_json
+
+from floodloss.columns import ADDRESS
+from floodloss.errors import unknown
+from floodloss.ingest import vectors
+from floodloss.ingest.osm import not_a_building
+from floodloss.ingest.staged import Staged
+from floodloss.ingest.values import as_text
+from floodloss.text import key
+
+# Columns are looked for under these names, in this order.
+ID_COLUMNS = ("source_id", "building_id", "id", "osm_id", "fid", "objectid")
+TAG_COLUMNS = ("building", "class", "subtype")
+ADDRESS_COLUMNS = {
+    "street": ("street", "addr_street", "addr_stree"),
+    "house_number": ("house_number", "house_numb", "addr_housenumber", "addr_house"),
+    "postcode": ("postcode", "addr_postcode", "addr_postc"),
+    "city": ("city", "addr_city"),
+}
+
+
+def read(path: Path, crs: str | None, layer: str | None, id_column: str | None) -> Iterator[Staged]:
+    for batch in vectors.read(path, "Polygon", crs, layer):
+        names = batch.attributes.column_names
+        if id_column and id_column not in names:
+            raise unknown("column", id_column, names)
+        identifier, tag_column = id_column or _find(names, ID_COLUMNS), _find(names, TAG_COLUMNS)
+        address_columns = [_find(names, ADDRESS_COLUMNS[part]) for part in ADDRESS]
+        records = batch.attributes.to_pylist() or [{} for _ in batch.shapes]
+        dimensions = shapely.get_dimensions(batch.shapes).tolist()
+        shapes = shapely.to_wkb(_polygons_only(batch.shapes), hex=True)
+        for record, geom, dimension in zip(records, shapes, dimensions, strict=True):
+            source_id, tag = as_text(record.get(identifier)), as_text(record.get(tag_column))
+            street, number, postcode, city = (as_text(record.pop(c, None)) for c in address_columns)
+            tag = tag and tag.lower()
+            reason = not_a_building(tag, record) or _shape_fault(dimension)
+            yield Staged(
+                "building",
+                source_id,
+                tag,
+                _json(record),
+                street,
+                number,
+                postcode,
+                city,
+                geom,
+                reason,
+            )
+
+
+def _find(names: list[str], candidates: tuple[str, ...]) -> str | None:
+    by_key = {key(name): name for name in names}
+    return next((by_key[candidate] for candidate in candidates if candidate in by_key), None)
+
+
+def _polygons_only(shapes: vectors.Shapes) -> vectors.Shapes:
+    """Clipping in a GIS leaves stray lines and points beside a polygon."""
+    mixed = shapely.get_type_id(shapes) == shapely.GeometryType.GEOMETRYCOLLECTION
+    for index in mixed.nonzero()[0]:
+        parts = shapely.get_parts(shapely.get_parts(shapes[index]))
+        shapes[index] = shapely.MultiPolygon(list(parts[shapely.get_dimensions(parts) == 2]))
+    return shapes
+
+
+def _shape_fault(dimension: int) -> str | None:
+    if dimension < 0:
+        return "it has no readable geometry"
+    return "it is a point or a line" if dimension < 2 else None
+
+
+def _json(record: dict[str, Any]) -> str:
+    known = {name: value for name, value in record.items() if value is not None and value == value}
+    text = to_json(known, inf_nan_mode="null", bytes_mode="hex", fallback=str).decode()
+    return text.replace("\\u0000", "\\ufffd")  # jsonb cannot hold NUL.

@@ -1,0 +1,1 @@
+"""Damage surveys: from a file as people keep it to observations."""

@@ -1,0 +1,121 @@
+"""Writing a survey's records to the database."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic_core import to_json
+
+from floodloss.db import Database
+from floodloss.errors import BadInput
+from floodloss.ingest.faults import Faults
+from floodloss.ingest.survey.reading import NUMBERS, TEXTS, Records
+
+STORED = [name for name in (*TEXTS, *NUMBERS) if name not in ("lon", "lat")]
+
+
+def add(
+    db: Database, survey_id: int, records: Records, cells: pd.DataFrame, faults: Faults, file: str
+) -> None:
+    kept = records.standard[faults.sound]
+    points = "SRID=4326;POINT(" + kept["lon"].astype("str") + " " + kept["lat"].astype("str") + ")"
+    rows = zip(
+        _python(kept[STORED].assign(geom=points)),
+        documents(records.attributes[faults.sound]),
+        documents(records.private[faults.sound]),
+        strict=True,
+    )
+    db.copy_rows(
+        "surveys.copy_observations",
+        ((survey_id, *standard, attributes, private) for standard, attributes, private in rows),
+    )
+    aside = ~faults.sound
+    rejected = zip(
+        records.standard["record_id"][aside],
+        faults.reasons[aside].items(),
+        documents(cells[aside]),
+        strict=True,
+    )
+    db.copy_rows(
+        "surveys.copy_set_aside",
+        ((survey_id, id_, file, row, reason, raw) for id_, (row, reason), raw in rejected),
+    )
+
+
+def refuse_known_ids(db: Database, survey_id: int, ids: pd.Series) -> None:
+    if (known := _known(db, survey_id, ids)).any():
+        raise BadInput(
+            f"The survey already has record {ids[known.idxmax()]!r} (row {known.idxmax()}). "
+            "To change records by their record_id, use --correct."
+        )
+
+
+def take_for_correction(db: Database, survey_id: int, changes: Records) -> Records:
+    """Remove the records that the file corrects, and return them with its columns laid over."""
+    ids = changes.standard["record_id"]
+    if not (known := _known(db, survey_id, ids)).all():
+        raise BadInput(
+            f"The survey has no record {ids[known.idxmin()]!r} (row {known.idxmin()}) to correct. "
+            "To add records, use --append."
+        )
+    taken = {r["record_id"]: r for r in db.rows("surveys.take", id=survey_id, ids=ids.tolist())}
+    rows = [taken.get(id_, {}) for id_ in ids]  # A record that was set aside starts from nothing.
+    stored = pd.DataFrame(rows, ids.index, columns=[*TEXTS, *NUMBERS])
+    stored = _without_derived(stored.astype(dict.fromkeys(NUMBERS, float)), changes.standard)
+
+    def overlaid(part: str, new: pd.DataFrame) -> pd.DataFrame:
+        old = pd.DataFrame([row.get(part, {}) for row in rows], ids.index, dtype=object)
+        return old.assign(**new)
+
+    return replace(
+        changes,
+        standard=stored.assign(**changes.standard),
+        attributes=overlaid("attributes", changes.attributes),
+        private=overlaid("private", changes.private),
+    )
+
+
+def documents(frame: pd.DataFrame) -> Iterator[str]:
+    """Each row as a JSON object, without its missing values. Whole numbers lose their ".0"."""
+    names = list(frame.columns)
+    for row in _python(frame):
+        document = {
+            name: int(value) if isinstance(value, float) and value.is_integer() else value
+            for name, value in zip(names, row, strict=True)
+            if value is not None
+        }
+        yield to_json(document).decode()
+
+
+def _python(frame: pd.DataFrame) -> list[list[Any]]:
+    rows: list[list[Any]] = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return rows
+
+
+def _known(db: Database, survey_id: int, ids: pd.Series) -> pd.Series:
+    rows = db.rows("surveys.known_ids", id=survey_id, ids=ids.tolist())
+    return ids.isin([row["record_id"] for row in rows])
+
+
+def _without_derived(stored: pd.DataFrame, changed: pd.DataFrame) -> pd.DataFrame:
+    """Forget the values that followed from columns that change now, so that they follow again."""
+    follows = {
+        "loss_ratio": (stored["loss"] / stored["value"], {"loss", "value"}),
+        "depth_above_floor_m": (
+            stored["depth_m"] - stored["floor_height_m"],
+            {"depth_m", "floor_height_m"},
+        ),
+        "depth_m": (
+            stored["depth_above_floor_m"] + stored["floor_height_m"],
+            {"depth_above_floor_m"},
+        ),
+    }
+    return stored.assign(
+        **{
+            name: stored[name].mask(np.isclose(stored[name], derived))
+            for name, (derived, inputs) in follows.items()
+            if inputs & set(changed.columns)
+        }
+    )

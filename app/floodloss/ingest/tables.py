@@ -1,0 +1,189 @@
+"""Any table that users keep, as text cells under their headers."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import shapely
+from python_calamine import CalamineError, CalamineWorkbook
+
+from floodloss.errors import BadInput, unknown
+from floodloss.ingest import vectors
+from floodloss.ingest.values import Mark, Notation, as_text, evident_marks, readings
+from floodloss.requests import Request
+from floodloss.text import decode
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+DELIMITED = (".csv", ".tsv", ".txt", ".tab", ".dat")
+DELIMITERS = ",;\t|"
+TITLE_ROWS = 50
+BATCH_ROWS = 50_000
+
+Cells = Sequence[str | None]
+IsHeader = Callable[[list[str]], bool]
+"""Whether a row has the names that the caller needs. Rows above the first such are titles."""
+
+
+class TableOptions(Request):
+    sheet: str | None = None
+    layer: str | None = None
+    crs: str | None = None
+    decimal: Mark | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    cells: pd.DataFrame
+    """Trimmed text, with no blank rows. The index is the row number that the user sees."""
+    notation: Notation
+    overlong: pd.Index
+    """Rows with cells beyond the last header, whose other cells may have slipped too."""
+    points: pd.DataFrame | None = None
+    """`lon` and `lat`, if the file has geometry."""
+
+
+def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
+    suffix = path.suffix.lower()
+    try:
+        if suffix in DELIMITED:
+            table = _delimited(path, options, is_header)
+        elif suffix in WORKBOOKS:
+            table = _workbook(path, options, is_header)
+        elif suffix in vectors.PARQUET and not vectors.is_geoparquet(path):
+            table = _typed(pq.read_table(path), options)
+        elif suffix in vectors.SUFFIXES:
+            table = _points(path, options)
+        else:
+            known = ", ".join((*DELIMITED, *WORKBOOKS, *vectors.SUFFIXES))
+            raise BadInput(f"{path.name} is of no known format. Tables end in {known}.")
+    except (CalamineError, pa.ArrowException) as error:
+        raise BadInput(f"{path.name} cannot be read: {error}") from error
+    if table.cells.empty:
+        raise BadInput(f"{path.name} has no rows of data.")
+    return table
+
+
+def _delimited(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
+    text = decode(path.read_bytes(), options.encoding).replace("\0", "")
+
+    def top(delimiter: str) -> list[Cells]:
+        lines = io.StringIO(text[: csv.field_size_limit()], newline=None)
+        return list(islice(csv.reader(lines, delimiter=delimiter), TITLE_ROWS))
+
+    ranks = {delimiter: _header_rank(top(delimiter), is_header) for delimiter in DELIMITERS}
+    delimiter = max(ranks, key=lambda delimiter: ranks[delimiter])
+
+    def rows() -> Iterator[Cells]:
+        reader = csv.reader(
+            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        last_sound = 0
+        try:
+            for row in reader:
+                last_sound = reader.line_num
+                yield row
+        except csv.Error as error:
+            raise BadInput(
+                f"{path.name}, line {last_sound + 1}: a quotation mark is out of place ({error})."
+            ) from error
+
+    cells, overlong = _under_header(rows(), -ranks[delimiter][-1])
+    usual = _usual_mark(cells, "." if delimiter == "," else None)
+    return Table(cells, Notation(options.decimal, usual), overlong)
+
+
+def _workbook(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
+    with CalamineWorkbook.from_path(path) as book:
+        if options.sheet and options.sheet not in book.sheet_names:
+            raise unknown("sheet", options.sheet, book.sheet_names)
+        sheets = {
+            name: [
+                [as_text(cell) for cell in row]
+                for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            ]
+            for name in ([options.sheet] if options.sheet else book.sheet_names)
+        }
+    ranks = {name: _header_rank(rows[:TITLE_ROWS], is_header) for name, rows in sheets.items()}
+    if len(fitting := [name for name, rank in ranks.items() if rank[0]]) > 1:
+        raise BadInput(f"{path.name} has data in sheets {', '.join(fitting)}. Choose with --sheet.")
+    name = max(ranks, key=lambda name: ranks[name])
+    cells, overlong = _under_header(sheets[name], -ranks[name][-1])
+    return Table(cells, Notation(options.decimal, typed=True), overlong)
+
+
+def _typed(table: pa.Table, options: TableOptions, points: pd.DataFrame | None = None) -> Table:
+    cells = pd.DataFrame(dict(enumerate(map(_as_text, table.columns))))
+    cells.index += 1
+    if points is not None:
+        points.index += 1
+    notation = Notation(options.decimal, typed=True)
+    return Table(_named(cells, table.column_names), notation, pd.Index([]), points)
+
+
+def _as_text(column: pa.ChunkedArray) -> pd.Series:
+    kind = column.type
+    if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind):
+        # Far faster, and unlike Python it prints float32's 0.1 as 0.1.
+        return column.cast(pa.string()).to_pandas().astype("str").replace("nan", None)
+    return pd.Series([as_text(cell) for cell in column.to_pylist()], dtype="str")
+
+
+def _points(path: Path, options: TableOptions) -> Table:
+    if not (batches := list(vectors.read(path, "Point", options.crs, options.layer))):
+        raise BadInput(f"{path.name} has no rows of data.")
+    inside = [shapely.point_on_surface(batch.shapes) for batch in batches]
+    points = pd.concat(
+        (pd.DataFrame({"lon": shapely.get_x(xy), "lat": shapely.get_y(xy)}) for xy in inside),
+        ignore_index=True,
+    )
+    return _typed(pa.concat_tables(batch.attributes for batch in batches), options, points)
+
+
+def _header_rank(rows: Sequence[Cells], is_header: IsHeader) -> tuple[bool, int, int]:
+    """(It has the needed names, its width, minus its position) of the likeliest header row."""
+    names = [[cell.strip() for cell in row if cell and cell.strip()] for row in rows]
+    ranks = ((is_header(row), len(row), -position) for position, row in enumerate(names))
+    return max(ranks, default=(False, 0, 0))
+
+
+def _under_header(rows: Iterable[Cells], position: int) -> tuple[pd.DataFrame, pd.Index]:
+    numbered = islice(enumerate(rows, start=1), position, None)
+    _, header = next(numbered, (0, []))
+    width, frames, overlong = len(header), [], []
+    while batch := dict(islice(numbered, BATCH_ROWS)):
+        overlong += [n for n, row in batch.items() if any(c and c.strip() for c in row[width:])]
+        frame = pd.DataFrame([row[:width] for row in batch.values()], index=batch, dtype="str")
+        frames.append(frame.apply(lambda cells: cells.str.strip()).replace("", None))
+    if not frames:
+        return pd.DataFrame(), pd.Index([])
+    cells = pd.concat(frames).reindex(columns=range(width)).astype("str")
+    return _named(cells.dropna(how="all"), header), pd.Index(overlong)
+
+
+def _named(cells: pd.DataFrame, header: Cells) -> pd.DataFrame:
+    names = {
+        position: " ".join((name or "").split()) or f"unnamed_{position + 1}"
+        for position, name in enumerate(header)
+        if (name and name.strip()) or cells[position].notna().any()
+    }
+    seen: set[str] = set()
+    for name in names.values():
+        if name.casefold() in seen:
+            raise BadInput(f"Two columns are named {name!r}. Rename one.")
+        seen.add(name.casefold())
+    return cells[list(names)].rename(columns=names)
+
+
+def _usual_mark(cells: pd.DataFrame, otherwise: Mark | None) -> Mark | None:
+    sample = {text for _, column in cells.head(500).items() for text in column.dropna()}
+    marks = evident_marks([readings(text) for text in sample])
+    if len(marks) > 1:
+        return None
+    return marks.pop() if marks else otherwise

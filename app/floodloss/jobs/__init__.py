@@ -1,0 +1,1 @@
+"""Jobs: rows in PostgreSQL, run in stages of leased units. Redis only wakes the workers."""

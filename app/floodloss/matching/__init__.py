@@ -1,0 +1,1 @@
+"""Joining survey observations to buildings."""

@@ -1,0 +1,1 @@
+"""Getting results out: exports of SQL queries."""

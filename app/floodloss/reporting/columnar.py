@@ -1,0 +1,66 @@
+"""A query's rows as Parquet or GeoPackage. Its first geometry column gives the shapes."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyogrio
+import shapely
+from pyproj import CRS
+
+from floodloss.db.reader import Result
+from floodloss.reporting.export import plain
+
+ARROW_TYPES = {
+    **dict.fromkeys(("smallint", "integer", "bigint"), pa.int64()),
+    **dict.fromkeys(("real", "double precision", "numeric"), pa.float64()),
+    "boolean": pa.bool_(),
+    "date": pa.date32(),
+    "timestamp with time zone": pa.timestamp("us", "UTC"),
+}
+
+
+def write(result: Result, path: Path) -> None:
+    geometry = next((name for name, kind in result.types.items() if kind == "geometry"), None)
+    schema = pa.schema(
+        (name, pa.binary() if name == geometry else ARROW_TYPES.get(kind, pa.string()))
+        for name, kind in result.types.items()
+    )
+    first = next(result.batches, [])
+    crs = _crs(first, schema.get_field_index(geometry)) if geometry else None
+    batches = _batches(chain([first] if first else [], result.batches), schema)
+    if path.suffix.lower() == ".gpkg":
+        # Held whole: GDAL would swallow an error that the query raises half-way.
+        table = pa.Table.from_batches(batches, schema)
+        options = {"geometry_type": "Unknown", "crs": crs.to_wkt()} if crs else {}
+        pyogrio.write_arrow(table, path, driver="GPKG", geometry_name=geometry, **options)
+        return
+    if crs:
+        column = {"encoding": "WKB", "geometry_types": [], "crs": crs.to_json_dict()}
+        geo = {"version": "1.1.0", "primary_column": geometry, "columns": {geometry: column}}
+        schema = schema.with_metadata({"geo": json.dumps(geo)})
+    with pq.ParquetWriter(path, schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
+
+
+def _crs(rows: list[tuple[Any, ...]], column: int) -> CRS:
+    example = next((row[column] for row in rows if row[column]), None)
+    return CRS.from_epsg((example and shapely.get_srid(shapely.from_wkb(example))) or 4326)
+
+
+def _batches(batches: Iterator[list[tuple[Any, ...]]], schema: pa.Schema) -> Iterator[Any]:
+    def convert(values: tuple[Any, ...], kind: pa.DataType) -> Any:
+        if kind == pa.binary():
+            return shapely.to_wkb(shapely.from_wkb(values), flavor="iso")
+        if kind == pa.string():
+            return [None if value is None else str(plain(value)) for value in values]
+        return values
+
+    for rows in batches:
+        columns = zip(zip(*rows, strict=True), schema.types, strict=True)
+        yield pa.record_batch([pa.array(convert(*pair), pair[1]) for pair in columns], schema)

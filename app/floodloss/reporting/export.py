@@ -1,0 +1,96 @@
+"""A query's rows as a file. Users' text never becomes a formula."""
+
+import csv
+import json
+import math
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from floodloss.db.reader import Result
+from floodloss.errors import BadInput
+
+XLSX_ROWS = 1_048_575
+
+
+def write(result: Result, path: Path) -> int:
+    """Write in the format that the suffix names, whole or not at all. Returns the row count."""
+    if not (writer := WRITERS.get(path.suffix.lower())):
+        raise BadInput(f"{path.name} must end in one of {', '.join(WRITERS)}.")
+    if not path.parent.is_dir():
+        raise BadInput(f"There is no folder {path.parent}.")
+    count = 0
+
+    def counted() -> Iterator[list[tuple[Any, ...]]]:
+        nonlocal count
+        for batch in result.batches:
+            count += len(batch)
+            yield batch
+
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".floodloss-") as folder:
+        draft = Path(folder) / path.name
+        writer(Result(result.types, counted()), draft)
+        draft.replace(path)
+    return count
+
+
+def plain(value: Any) -> str | float | bool | None:
+    """A value as one cell."""
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if isinstance(value, bytes):
+        return value.hex()
+    return value if value is None or isinstance(value, int | float) else str(value)
+
+
+def _csv(result: Result, path: Path) -> None:
+    def inert(value: Any) -> Any:
+        risky = isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
+        return f"'{value}" if risky else plain(value)
+
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(inert, result.types))
+        writer.writerows(map(inert, row) for row in result.rows())
+
+
+def _xlsx(result: Result, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("floodloss")
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value := plain(value), str):
+            return value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        text.data_type = "s"
+        return text
+
+    try:
+        sheet.append([cell(name) for name in result.types])
+        for number, row in enumerate(result.rows(), start=1):
+            if number > XLSX_ROWS:
+                raise BadInput(f"A sheet holds {XLSX_ROWS:,} rows. Export to .csv or .parquet.")
+            sheet.append([cell(value) for value in row])
+    finally:
+        book.save(path)  # Also closes openpyxl's own temporary file.
+
+
+def _columnar(result: Result, path: Path) -> None:
+    from floodloss.reporting import columnar  # Arrow and GDAL are slow to import.
+
+    columnar.write(result, path)
+
+
+WRITERS: dict[str, Callable[[Result, Path], None]] = {
+    ".csv": _csv,
+    ".xlsx": _xlsx,
+    ".parquet": _columnar,
+    ".gpkg": _columnar,
+}

@@ -1,0 +1,55 @@
+"""What the request models of all operations share."""
+
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from floodloss.errors import BadInput
+from floodloss.text import decode
+
+# PostgreSQL cuts longer identifiers, and names become those of tables and columns.
+MAX_NAME_BYTES = 63
+
+Progress = Callable[[str], None]
+"""Told, in a few words, what a long operation is doing now."""
+
+
+def _checked_name(name: str) -> str:
+    if not name or name != name.strip() or not name.isprintable():
+        raise ValueError("must be printable text with no space at either end")
+    if len(name.encode()) > MAX_NAME_BYTES:
+        raise ValueError(f"must be at most {MAX_NAME_BYTES} bytes long")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_checked_name)]
+
+
+class Request(BaseModel):
+    """Users' settings. An unknown key is refused, so that a typing slip is never ignored."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """Build the request, or raise BadInput naming each setting at fault."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            faults = (
+                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
+                .replace("Value error, ", "")
+                .replace("Extra inputs are not permitted", "there is no such setting")
+                for fault in error.errors()
+            )
+            raise BadInput("; ".join(faults)) from error
+
+    @classmethod
+    def from_toml(cls, path: Path) -> Self:
+        try:
+            return cls.of(**tomllib.loads(decode(path.read_bytes())))
+        except (tomllib.TOMLDecodeError, BadInput) as error:
+            raise BadInput(f"{path.name}: {error}") from error

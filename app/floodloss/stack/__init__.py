@@ -1,0 +1,1 @@
+"""The local stack: PostGIS, Redis, a worker and the server, started on demand."""

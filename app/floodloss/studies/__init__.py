@@ -1,0 +1,1 @@
+"""Studies: experiments on a dataset, described in TOML and run as jobs."""

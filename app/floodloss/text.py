@@ -1,0 +1,26 @@
+"""Users' bytes as text, and users' spellings as comparable keys."""
+
+import re
+import unicodedata
+
+from charset_normalizer import from_bytes
+
+from floodloss.errors import BadInput
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Decode a file as editors and spreadsheets save it, or in the given encoding."""
+    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    text = from_bytes(data, cp_isolation=encodings, threshold=1).best()
+    if text is None:
+        raise BadInput(f"The file is not text in {' or '.join(encodings)}. Save it as UTF-8.")
+    return str(text)
+
+
+def key(name: str) -> str:
+    """A column name without its case, spacing and punctuation.
+
+    >>> key(" Water  Depth-cm")
+    'water_depth_cm'
+    """
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", name).casefold()).strip("_")

@@ -1,0 +1,448 @@
+"""The tables."""
+
+import sqlalchemy as sa
+from alembic import op
+from geoalchemy2 import Geometry
+from sqlalchemy.dialects import postgresql
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "buildings",
+        sa.Column("collection_id", sa.BigInteger(), nullable=False),
+        sa.Column("source_id", sa.Text(collation="C"), nullable=False),
+        sa.Column("residential", sa.Boolean(), nullable=True),
+        sa.Column("residential_rule", sa.Text(), nullable=True),
+        sa.Column("area", sa.Double(), nullable=False),
+        sa.Column("perimeter", sa.Double(), nullable=False),
+        sa.Column("degr_comp", sa.Double(), nullable=False),
+        sa.Column("pa_ratio", sa.Double(), nullable=False),
+        sa.Column("shape_index", sa.Double(), nullable=False),
+        sa.Column("frac_dim_ind", sa.Double(), nullable=True),
+        sa.Column("rad_gyras", sa.Double(), nullable=False),
+        sa.Column("lin_seg_ind", sa.Double(), nullable=False),
+        sa.Column("bound_ratio", sa.Double(), nullable=False),
+        sa.Column("attributes", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("street", sa.Text(), nullable=True),
+        sa.Column("house_number", sa.Text(), nullable=True),
+        sa.Column("postcode", sa.Text(), nullable=True),
+        sa.Column("city", sa.Text(), nullable=True),
+        sa.Column(
+            "geom",
+            Geometry(
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+                nullable=False,
+            ),
+            nullable=False,
+        ),
+        sa.CheckConstraint(
+            "abs(area) < 'Infinity' AND abs(perimeter) < 'Infinity' AND abs(degr_comp) < 'Infinity' AND abs(pa_ratio) < 'Infinity' AND abs(shape_index) < 'Infinity' AND abs(frac_dim_ind) < 'Infinity' AND abs(rad_gyras) < 'Infinity' AND abs(lin_seg_ind) < 'Infinity' AND abs(bound_ratio) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.CheckConstraint(
+            "residential_rule IN ('tag', 'size', 'landuse')", name="residential_rule_is_known"
+        ),
+        sa.CheckConstraint(
+            "(residential IS NULL) = (residential_rule IS NULL)", name="class_has_a_rule"
+        ),
+        sa.CheckConstraint("area > 0", name="area_is_positive"),
+        sa.PrimaryKeyConstraint("collection_id", "source_id", name=op.f("buildings_pkey")),
+        postgresql_partition_by="LIST (collection_id)",
+    )
+    op.create_index(
+        op.f("buildings_geom_idx"), "buildings", ["geom"], unique=False, postgresql_using="gist"
+    )
+    op.create_table(
+        "collections",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("is_current", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("synthetic", sa.Boolean(), nullable=False),
+        sa.Column("buildings", sa.Integer(), nullable=True),
+        sa.Column(
+            "extent",
+            Geometry(
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+            ),
+            nullable=True,
+        ),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("collections_pkey")),
+    )
+    op.create_index(
+        "one_current_version",
+        "collections",
+        ["name"],
+        unique=True,
+        postgresql_where=sa.text("is_current"),
+    )
+    op.create_table(
+        "datasets",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("query", sa.Text(), nullable=False),
+        sa.Column("columns", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("rows", sa.Integer(), nullable=False),
+        sa.Column("synthetic", sa.Boolean(), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.CheckConstraint("rows > 0", name="dataset_has_rows"),
+        sa.PrimaryKeyConstraint("id", name=op.f("datasets_pkey")),
+        sa.UniqueConstraint("name", name=op.f("datasets_name_key")),
+    )
+    op.create_table(
+        "installation",
+        sa.Column("single", sa.Boolean(), server_default=sa.text("true"), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("reader_role", sa.Text(), nullable=True),
+        sa.Column("reader_password", sa.Text(), nullable=True),
+        sa.CheckConstraint("single", name="there_is_one_row"),
+        sa.PrimaryKeyConstraint("single", name=op.f("installation_pkey")),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), server_default="queued", nullable=False),
+        sa.Column("seed", sa.BigInteger(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("units_done", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("units_total", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("claimed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint("(status = 'failed') = (error IS NOT NULL)", name="failure_has_a_cause"),
+        sa.CheckConstraint(
+            "(status IN ('queued', 'running')) = (finished_at IS NULL)", name="end_has_a_time"
+        ),
+        sa.CheckConstraint(
+            "status <> 'succeeded' OR units_done = units_total", name="success_is_whole"
+        ),
+        sa.CheckConstraint(
+            "status IN ('queued', 'running', 'succeeded', 'failed', 'cancelled')",
+            name="status_is_known",
+        ),
+        sa.CheckConstraint("units_done BETWEEN 0 AND units_total", name="no_unit_counts_twice"),
+        sa.PrimaryKeyConstraint("id", name=op.f("jobs_pkey")),
+    )
+    op.create_index(
+        "active_jobs",
+        "jobs",
+        ["claimed_at"],
+        unique=False,
+        postgresql_where=sa.text("finished_at IS NULL"),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint("role IN ('admin', 'reader')", name="role_is_known"),
+        sa.PrimaryKeyConstraint("id", name=op.f("tokens_pkey")),
+        sa.UniqueConstraint("sha256", name=op.f("tokens_sha256_key")),
+    )
+    op.create_table(
+        "workers",
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("pid", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("backend_pid", sa.Integer(), nullable=False),
+        sa.Column("slots", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("host", "pid", name=op.f("workers_pkey")),
+    )
+    op.create_table(
+        "address_points",
+        sa.Column("collection_id", sa.BigInteger(), nullable=False),
+        sa.Column("street", sa.Text(), nullable=True),
+        sa.Column("house_number", sa.Text(), nullable=True),
+        sa.Column("postcode", sa.Text(), nullable=True),
+        sa.Column("city", sa.Text(), nullable=True),
+        sa.Column(
+            "geom",
+            Geometry(
+                geometry_type="POINT",
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+                nullable=False,
+            ),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("address_points_collection_id_fkey"),
+            ondelete="CASCADE",
+        ),
+    )
+    op.create_index(
+        op.f("address_points_collection_id_idx"), "address_points", ["collection_id"], unique=False
+    )
+    op.create_table(
+        "rejected_buildings",
+        sa.Column("collection_id", sa.BigInteger(), nullable=False),
+        sa.Column("source_id", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("rejected_buildings_collection_id_fkey"),
+            ondelete="CASCADE",
+        ),
+    )
+    op.create_index(
+        op.f("rejected_buildings_collection_id_idx"),
+        "rejected_buildings",
+        ["collection_id"],
+        unique=False,
+    )
+    op.create_table(
+        "studies",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("dataset_id", sa.BigInteger(), nullable=False),
+        sa.Column("settings", postgresql.JSON(astext_type=sa.Text()), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name=op.f("studies_dataset_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("studies_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("studies_pkey")),
+        sa.UniqueConstraint("name", name=op.f("studies_name_key")),
+    )
+    op.create_index(op.f("studies_dataset_id_idx"), "studies", ["dataset_id"], unique=False)
+    op.create_table(
+        "surveys",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("files", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("synthetic", sa.Boolean(), nullable=False),
+        sa.Column("columns", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("collection_id", sa.BigInteger(), nullable=True),
+        sa.Column("buffer_m", sa.Double(), nullable=True),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.CheckConstraint(
+            "(collection_id IS NULL) = (buffer_m IS NULL)", name="match_has_a_buffer"
+        ),
+        sa.ForeignKeyConstraint(
+            ["collection_id"], ["collections.id"], name=op.f("surveys_collection_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("surveys_pkey")),
+        sa.UniqueConstraint("name", name=op.f("surveys_name_key")),
+    )
+    op.create_table(
+        "units",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("task", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("status", sa.Text(), server_default="queued", nullable=False),
+        sa.Column("attempt", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("lost_leases", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("leased_until", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint(
+            "(status = 'running') = (leased_until IS NOT NULL)", name="running_is_leased"
+        ),
+        sa.CheckConstraint("status IN ('queued', 'running', 'done')", name="status_is_known"),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("units_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", "stage", "position", name=op.f("units_pkey")),
+    )
+    op.create_index(
+        "leased_units",
+        "units",
+        ["leased_until"],
+        unique=False,
+        postgresql_where=sa.text("status = 'running'"),
+    )
+    op.create_index(
+        "queued_units",
+        "units",
+        ["job_id", "position"],
+        unique=False,
+        postgresql_where=sa.text("status = 'queued'"),
+    )
+    op.create_table(
+        "observations",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("survey_id", sa.BigInteger(), nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("event", sa.Text(), nullable=True),
+        sa.Column("region", sa.Text(), nullable=True),
+        sa.Column("flood_type", sa.Text(), nullable=True),
+        sa.Column("depth_m", sa.Double(), nullable=True),
+        sa.Column("depth_above_floor_m", sa.Double(), nullable=True),
+        sa.Column("floor_height_m", sa.Double(), nullable=True),
+        sa.Column("loss_ratio", sa.Double(), nullable=False),
+        sa.Column("loss", sa.Double(), nullable=True),
+        sa.Column("value", sa.Double(), nullable=True),
+        sa.Column("attributes", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column(
+            "geom",
+            Geometry(
+                geometry_type="POINT",
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+            ),
+            nullable=True,
+        ),
+        sa.Column("street", sa.Text(), nullable=True),
+        sa.Column("house_number", sa.Text(), nullable=True),
+        sa.Column("postcode", sa.Text(), nullable=True),
+        sa.Column("city", sa.Text(), nullable=True),
+        sa.Column("address", sa.Text(), nullable=True),
+        sa.Column("private", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.CheckConstraint(
+            "abs(depth_m) < 'Infinity' AND abs(depth_above_floor_m) < 'Infinity' AND abs(floor_height_m) < 'Infinity' AND abs(loss) < 'Infinity' AND abs(value) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.CheckConstraint(
+            "coalesce(depth_m, depth_above_floor_m) IS NOT NULL", name="depth_is_known"
+        ),
+        sa.CheckConstraint("loss_ratio BETWEEN 0 AND 1", name="loss_is_a_ratio"),
+        sa.ForeignKeyConstraint(
+            ["survey_id"],
+            ["surveys.id"],
+            name=op.f("observations_survey_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("observations_pkey")),
+        sa.UniqueConstraint(
+            "survey_id", "record_id", name=op.f("observations_survey_id_record_id_key")
+        ),
+    )
+    op.create_table(
+        "scores",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("trained_on", sa.Text(), nullable=False),
+        sa.Column("tested_on", sa.Text(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("train_rows", sa.Integer(), nullable=False),
+        sa.Column("test_rows", sa.Integer(), nullable=False),
+        sa.Column("zero_medians", sa.Integer(), nullable=False),
+        sa.Column("mae", sa.Double(), nullable=False),
+        sa.Column("mbe", sa.Double(), nullable=False),
+        sa.Column("mse", sa.Double(), nullable=False),
+        sa.Column("qr", sa.Double(), nullable=False),
+        sa.Column("qr_relative", sa.Double(), nullable=True),
+        sa.Column("hit_rate", sa.Double(), nullable=False),
+        sa.Column("interval_score", sa.Double(), nullable=False),
+        sa.Column("interval_score_relative", sa.Double(), nullable=True),
+        sa.Column("crps", sa.Double(), nullable=False),
+        sa.CheckConstraint(
+            "abs(mae) < 'Infinity' AND abs(mbe) < 'Infinity' AND abs(mse) < 'Infinity' AND abs(qr) < 'Infinity' AND abs(qr_relative) < 'Infinity' AND abs(hit_rate) < 'Infinity' AND abs(interval_score) < 'Infinity' AND abs(interval_score_relative) < 'Infinity' AND abs(crps) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.CheckConstraint("hit_rate BETWEEN 0 AND 1", name="hit_rate_is_a_share"),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["studies.job_id"], name=op.f("scores_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id",
+            "experiment",
+            "model",
+            "trained_on",
+            "tested_on",
+            "repeat",
+            name=op.f("scores_pkey"),
+        ),
+    )
+    op.create_table(
+        "set_aside",
+        sa.Column("survey_id", sa.BigInteger(), nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("source_row", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("cells", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["survey_id"], ["surveys.id"], name=op.f("set_aside_survey_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("survey_id", "record_id", name=op.f("set_aside_pkey")),
+    )
+    op.create_table(
+        "matches",
+        sa.Column("observation_id", sa.BigInteger(), nullable=False),
+        sa.Column("collection_id", sa.BigInteger(), nullable=True),
+        sa.Column("source_id", sa.Text(collation="C"), nullable=True),
+        sa.Column("method", sa.Text(), nullable=True),
+        sa.Column("distance_m", sa.Double(), nullable=True),
+        sa.Column("candidates", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.CheckConstraint("abs(distance_m) < 'Infinity'", name="numbers_are_finite"),
+        sa.CheckConstraint("method IN ('position')", name="method_is_known"),
+        sa.CheckConstraint("(source_id IS NULL) <> (reason IS NULL)", name="building_or_reason"),
+        sa.ForeignKeyConstraint(
+            ["collection_id", "source_id"],
+            ["buildings.collection_id", "buildings.source_id"],
+            name=op.f("matches_collection_id_fkey"),
+            match="FULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["observation_id"],
+            ["observations.id"],
+            name=op.f("matches_observation_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("observation_id", name=op.f("matches_pkey")),
+    )
+    op.create_index(
+        op.f("matches_collection_id_source_id_idx"),
+        "matches",
+        ["collection_id", "source_id"],
+        unique=False,
+    )

@@ -1,0 +1,33 @@
+-- The metres in one degree of longitude and of latitude on the WGS 84 ellipsoid. Over the few
+-- metres of a buffer, scaling by these is as exact as geography and many times faster.
+CREATE OR REPLACE FUNCTION floodloss.metres_east(lat float8) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT 111319.4908 * greatest(cosd(lat), 1e-9) / sqrt(1 - 0.00669438 * sind(lat) ^ 2)
+$$;
+
+CREATE OR REPLACE FUNCTION floodloss.metres_north(lat float8) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT 110574.2758 / (1 - 0.00669438 * sind(lat) ^ 2) ^ 1.5
+$$;
+
+-- The buildings of a collection within `buffer_m` of a point, found through the spatial index.
+CREATE OR REPLACE FUNCTION floodloss.buildings_near(collection bigint, point geometry, buffer_m float8)
+RETURNS TABLE (source_id text, residential boolean, distance_m float8)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT source_id, residential, distance_m
+    FROM (
+        SELECT lon, ST_Y(point) AS lat,
+               floodloss.metres_east(ST_Y(point)) AS east, floodloss.metres_north(ST_Y(point)) AS north
+        -- Beside the antimeridian, look from the other side too.
+        FROM unnest(ARRAY[
+            ST_X(point), CASE WHEN abs(ST_X(point)) > 179 THEN ST_X(point) - 360 * sign(ST_X(point)) END
+        ]) AS lon
+        WHERE lon IS NOT NULL
+        OFFSET 0
+    ) AS here
+    JOIN floodloss.buildings
+      ON collection_id = collection
+     AND geom && ST_Expand(ST_Point(lon, lat, 4326), buffer_m / east, buffer_m / north)
+    CROSS JOIN ST_Distance(ST_TransScale(geom, -lon, -lat, east, north), ST_Point(0, 0, 4326)) AS distance_m
+    WHERE distance_m <= buffer_m
+$$;

@@ -1,0 +1,31 @@
+-- name: list
+SELECT name, buildings, source, synthetic, created_at FROM collections WHERE is_current ORDER BY name;
+
+-- name: lock
+-- Keeps this version from being dropped until the transaction ends.
+SELECT id, name, buildings, synthetic FROM collections WHERE name = %(name)s AND is_current FOR KEY SHARE;
+
+-- name: retire
+UPDATE collections SET is_current = false WHERE name = %(name)s AND is_current;
+
+-- name: create
+INSERT INTO collections (name, is_current, source, synthetic)
+VALUES (%(name)s, true, %(source)s, %(synthetic)s)
+ON CONFLICT DO NOTHING
+RETURNING id;
+
+-- name: drop_unused
+CALL drop_unused_buildings();
+
+-- name: matched_surveys
+SELECT surveys.name FROM surveys JOIN collections ON collections.id = surveys.collection_id
+WHERE collections.name = %(name)s ORDER BY 1;
+
+-- name: classes
+SELECT residential, residential_rule AS rule, count(*) AS buildings
+FROM buildings WHERE collection_id = %(id)s
+GROUP BY 1, 2 ORDER BY 1 DESC NULLS LAST, 3 DESC;
+
+-- name: rejections
+SELECT reason, count(*) AS objects FROM rejected_buildings WHERE collection_id = %(id)s
+GROUP BY 1 ORDER BY 2 DESC, 1;
