@@ -19,7 +19,8 @@ _OUTCOME = re.compile(
     r"|(^|_)(odr|dr|drb)(_|$)|^(?!.*(replace|rebuild|construct|reinstate)).*cost"
 )
 _IDENTIFIER = re.compile(
-    r"(^|_)(id|uuid|guid|fid|key|ref|objectid|globalid)$|^(id|unnamed)_"
+    r"(^|_)(id|uuid|guid|fid|key|ref|objectid|globalid)$|(^|_)(date|datum|timestamp)(_|$)"
+    r"|^(id|unnamed)_"
     r"|^(no|nr|num|number|index|row|record)?$|(policy|case|record|serial|parcel)_?(no|nr|number)"
 )
 _COORDINATE = re.compile(

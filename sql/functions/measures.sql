@@ -41,6 +41,7 @@ BEGIN
 
     -- Each ring's first vertex is left out, because its last one repeats it.
     centre := ST_Centroid(shape);
-    SELECT avg(ST_Distance(geom, centre)) INTO rad_gyras
-    FROM ST_DumpPoints(shape) WHERE path[cardinality(path)] > 1;
+    SELECT avg(sqrt(ST_X(geom) * ST_X(geom) + ST_Y(geom) * ST_Y(geom))) INTO rad_gyras
+    FROM ST_DumpPoints(ST_Translate(shape, -ST_X(centre), -ST_Y(centre)))
+    WHERE path[cardinality(path)] > 1;
 END $$;

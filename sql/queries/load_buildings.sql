@@ -74,15 +74,18 @@ SELECT residential_by_landuse(tag) AS residential, ST_Area(whole) AS size, ST_Su
 FROM staged, as_polygon(geom) AS whole
 WHERE kind = 'landuse'
   AND (residential_by_landuse(tag) OR NOT (residential_by_landuse(tag) OR %(landuse_only)s));
-CREATE INDEX ON landuse USING gist (piece);
-ANALYZE landuse;
+-- The points are indexed, not the areas: a few thousand look-ups, in place of one a building.
+CREATE UNLOGGED TABLE unclassed AS
+SELECT source_id, ST_PointOnSurface(footprint) AS inside FROM measured
+WHERE reason IS NULL AND by_tag IS NULL AND by_size IS NULL AND EXISTS (SELECT FROM landuse);
+CREATE INDEX ON unclassed USING gist (inside);
 CREATE UNLOGGED TABLE by_landuse AS
 SELECT DISTINCT ON (source_id) source_id, residential
-FROM measured, ST_PointOnSurface(footprint) AS inside, landuse
-WHERE reason IS NULL AND by_tag IS NULL AND by_size IS NULL AND ST_Intersects(piece, inside)
+FROM landuse JOIN unclassed ON ST_Intersects(piece, inside)
 ORDER BY source_id, size, residential DESC;
 
 -- name: store
+ANALYZE measured (reason), by_landuse;
 CREATE TABLE filled (LIKE buildings INCLUDING CONSTRAINTS, CHECK (collection_id = %(id)s));
 INSERT INTO filled (
     collection_id, source_id, residential, residential_rule, area, perimeter, degr_comp, pa_ratio,
@@ -116,5 +119,5 @@ WHERE id = %(id)s;
 CALL attach_buildings(%(id)s, 'filled');
 DO $$
 BEGIN
-    EXECUTE format('DROP TABLE staged, measured, landuse, by_landuse; DROP SCHEMA %%I', current_schema());
+    EXECUTE format('DROP TABLE staged, measured, landuse, unclassed, by_landuse; DROP SCHEMA %%I', current_schema());
 END $$;

@@ -39,10 +39,10 @@ SELECT record_id FROM observations WHERE survey_id = %(id)s AND record_id = ANY(
 UNION ALL
 SELECT record_id FROM set_aside WHERE survey_id = %(id)s AND record_id = ANY(%(ids)s);
 
+-- name: take_set_aside
+DELETE FROM set_aside WHERE survey_id = %(id)s AND record_id = ANY(%(ids)s) RETURNING record_id, cells;
+
 -- name: take
-WITH rejected AS (
-    DELETE FROM set_aside WHERE survey_id = %(id)s AND record_id = ANY(%(ids)s)
-)
 DELETE FROM observations WHERE survey_id = %(id)s AND record_id = ANY(%(ids)s)
 RETURNING *, ST_X(geom) AS lon, ST_Y(geom) AS lat;
 

@@ -14,6 +14,7 @@ from floodloss.cli import (
     datasets,
     demo,
     jobs,
+    match,
     processes,
     sql,
     stack,
@@ -36,7 +37,7 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
         app.command(rich_help_panel=panel)(command)
 
 
-_add("Work", demo.demo, surveys.match, sql.sql)
+_add("Work", demo.demo, match.match, sql.sql)
 _add("The local stack", stack.up, stack.down, stack.status, stack.doctor)
 _add("Deployment", processes.serve, processes.worker, processes.migrate)
 for name, subcommands in {

@@ -1,4 +1,4 @@
-"""load survey, match, and the commands for surveys."""
+"""load survey, and the commands for surveys."""
 
 from pathlib import Path
 from typing import Annotated
@@ -82,26 +82,6 @@ def load(
     show(summary, json, _render)
 
 
-def match(
-    survey: str,
-    buildings: Annotated[str, typer.Option(help="The collection to match to.")],
-    buffer: Annotated[float, typer.Option(help="The greatest distance, in metres.")] = 5,
-    all_buildings: Annotated[
-        bool, typer.Option("--all-buildings", help="Match non-residential buildings too.")
-    ] = False,
-    json: Json = False,
-) -> None:
-    """Find each observation's building, and with it the footprint measures."""
-    from floodloss.matching import match
-
-    request = match.Match.of(
-        survey=survey, buildings=buildings, buffer_m=buffer, all_buildings=all_buildings
-    )
-    with database() as db, progress() as report:
-        summary = match.match(db, request, report)
-    show(summary, json, _render_match)
-
-
 @app.command("list")
 def list_(json: Json = False) -> None:
     """List the surveys."""
@@ -147,13 +127,3 @@ def _render(summary: Row) -> None:
         say("", "This was a dry run: nothing was stored.")
     elif summary["set_aside"]:
         say("", "`floodloss survey set-aside NAME` lists the rows that were set aside.")
-
-
-def _render_match(summary: Row) -> None:
-    say(
-        f"{summary['survey']}: {summary['matched']:,} matched to {summary['buildings']}, "
-        f"{summary['unmatched']:,} not; {summary['with_several_candidates']:,} had several "
-        "candidates",
-        "",
-    )
-    table(summary["funnel"])

@@ -103,19 +103,24 @@ def _workbook(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
     with CalamineWorkbook.from_path(path) as book:
         if options.sheet and options.sheet not in book.sheet_names:
             raise unknown("sheet", options.sheet, book.sheet_names)
-        sheets = {
-            name: [
-                [as_text(cell) for cell in row]
-                for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            ]
-            for name in ([options.sheet] if options.sheet else book.sheet_names)
-        }
+        names = [options.sheet] if options.sheet else book.sheet_names
+        sheets = {name: _sheet(book, name, path.suffix.lower() != ".ods") for name in names}
     ranks = {name: _header_rank(rows[:TITLE_ROWS], is_header) for name, rows in sheets.items()}
     if len(fitting := [name for name, rank in ranks.items() if rank[0]]) > 1:
         raise BadInput(f"{path.name} has data in sheets {', '.join(fitting)}. Choose with --sheet.")
     name = max(ranks, key=lambda name: ranks[name])
     cells, overlong = _under_header(sheets[name], -ranks[name][-1])
     return Table(cells, Notation(options.decimal, typed=True), overlong)
+
+
+def _sheet(book: CalamineWorkbook, name: str, knows_merges: bool) -> list[list[str | None]]:
+    """A cell that is merged down a column, such as an event's name, counts for each of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
+    rows = [[as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if knows_merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def _typed(table: pa.Table, options: TableOptions, points: pd.DataFrame | None = None) -> Table:
@@ -143,7 +148,9 @@ def _points(path: Path, options: TableOptions) -> Table:
         (pd.DataFrame({"lon": shapely.get_x(xy), "lat": shapely.get_y(xy)}) for xy in inside),
         ignore_index=True,
     )
-    return _typed(pa.concat_tables(batch.attributes for batch in batches), options, points)
+    attributes = pa.concat_tables(batch.attributes for batch in batches)
+    own = [name for name in attributes.column_names if name != "fid"]  # A GeoPackage's row number.
+    return _typed(attributes.select(own), options, points)
 
 
 def _header_rank(rows: Sequence[Cells], is_header: IsHeader) -> tuple[bool, int, int]:
@@ -157,13 +164,15 @@ def _under_header(rows: Iterable[Cells], position: int) -> tuple[pd.DataFrame, p
     numbered = islice(enumerate(rows, start=1), position, None)
     _, header = next(numbered, (0, []))
     width, frames, overlong = len(header), [], []
+    blank = [None] * width
     while batch := dict(islice(numbered, BATCH_ROWS)):
         overlong += [n for n, row in batch.items() if any(c and c.strip() for c in row[width:])]
-        frame = pd.DataFrame([row[:width] for row in batch.values()], index=batch, dtype="str")
+        even = [row if len(row) == width else [*row, *blank][:width] for row in batch.values()]
+        frame = pd.DataFrame(even, index=batch, dtype="str")
         frames.append(frame.apply(lambda cells: cells.str.strip()).replace("", None))
     if not frames:
         return pd.DataFrame(), pd.Index([])
-    cells = pd.concat(frames).reindex(columns=range(width)).astype("str")
+    cells = pd.concat(frames).astype("str")
     return _named(cells.dropna(how="all"), header), pd.Index(overlong)
 
 

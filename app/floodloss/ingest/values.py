@@ -4,6 +4,7 @@ import datetime
 import re
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,7 @@ _GRAMMARS = {
     mark: re.compile(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{other}' ][0-9]{{3}})+)(?:[{mark}][0-9]*)?")
     for mark, other in ((".", ","), (",", "."))
 }
-_TYPOGRAPHY = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")  # noqa: RUF001
+_TYPOGRAPHY = str.maketrans("−–\u2019", "--'")
 
 
 class Readings(NamedTuple):
@@ -94,7 +95,7 @@ def readings(text: str) -> Readings:
     >>> readings("-0,5 m")
     Readings(point=None, comma=-0.5, unit='m')
     """
-    if not (parts := _NUMBER.fullmatch(text.translate(_TYPOGRAPHY).lower())):
+    if not (parts := _NUMBER.fullmatch(normalize("NFKC", text).translate(_TYPOGRAPHY).lower())):
         return Readings()
     spelling = (parts["before"] or parts["after"] or "").strip()
     if spelling and spelling not in UNITS:

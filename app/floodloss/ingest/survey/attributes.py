@@ -113,7 +113,7 @@ def levels(source: Source, order: tuple[str, ...] | None, faults: Faults) -> pd.
     allowed = {level.casefold(): level for level in order or labels.values()}
     labelled = {code.casefold(): label.casefold() for code, label in labels.items()}
     folded = cells.str.casefold()
-    listed = folded.map(labelled).fillna(folded).map(allowed).astype("str")
+    listed = folded.replace(labelled).map(allowed).astype("str")
     if (unlisted := cells.notna() & listed.isna() & faults.sound).any():
         remedy = "Add it to the mapping's `labels`, `order` or `missing`."
         raise column_fault(source.cells, unlisted, "has a level that is not listed", remedy)

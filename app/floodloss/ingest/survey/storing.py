@@ -12,6 +12,7 @@ from floodloss.db import Database
 from floodloss.errors import BadInput
 from floodloss.ingest.faults import Faults
 from floodloss.ingest.survey.reading import NUMBERS, TEXTS, Records
+from floodloss.text import key
 
 STORED = [name for name in (*TEXTS, *NUMBERS) if name not in ("lon", "lat")]
 
@@ -52,7 +53,9 @@ def refuse_known_ids(db: Database, survey_id: int, ids: pd.Series) -> None:
         )
 
 
-def take_for_correction(db: Database, survey_id: int, changes: Records) -> Records:
+def take_for_correction(
+    db: Database, survey_id: int, changes: Records, headers: pd.Index
+) -> Records:
     """Remove the records that the file corrects, and return them with its columns laid over."""
     ids = changes.standard["record_id"]
     if not (known := _known(db, survey_id, ids)).all():
@@ -60,6 +63,13 @@ def take_for_correction(db: Database, survey_id: int, changes: Records) -> Recor
             f"The survey has no record {ids[known.idxmin()]!r} (row {known.idxmin()}) to correct. "
             "To add records, use --append."
         )
+    given = set(map(key, headers))
+    for row in db.rows("surveys.take_set_aside", id=survey_id, ids=ids.tolist()):
+        if lacking := [header for header in row["cells"] if key(header) not in given]:
+            raise BadInput(
+                f"Record {row['record_id']!r} was set aside, so its correction must be the whole "
+                f"row. The file lacks column {lacking[0]!r}."
+            )
     taken = {r["record_id"]: r for r in db.rows("surveys.take", id=survey_id, ids=ids.tolist())}
     rows = [taken.get(id_, {}) for id_ in ids]  # A record that was set aside starts from nothing.
     stored = pd.DataFrame(rows, ids.index, columns=[*TEXTS, *NUMBERS])

@@ -61,7 +61,7 @@ def load(
         described = preview.columns(sources, records)
 
         if request.mode == "correct":
-            records = storing.take_for_correction(db, survey["id"], records)
+            records = storing.take_for_correction(db, survey["id"], records, table.cells.columns)
         elif request.mode == "append":
             storing.refuse_known_ids(db, survey["id"], records.standard["record_id"])
         records = replace(records, standard=reading.complete(records.standard, faults))
