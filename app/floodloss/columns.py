@@ -61,6 +61,7 @@ STANDARD = {
         Column(name="source_id", kind="text", role="building"),
         Column(name="event", kind="category", role="group"),
         Column(name="region", kind="category", role="group"),
+        Column(name="regions", kind="list", role="group"),
         Column(name="flood_type", kind="category", role="group"),
         Column(name="lon", kind="number", role="other"),
         Column(name="lat", kind="number", role="other"),

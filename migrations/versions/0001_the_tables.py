@@ -164,6 +164,34 @@ def upgrade() -> None:
         postgresql_where=sa.text("finished_at IS NULL"),
     )
     op.create_table(
+        "regions",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("area_km2", sa.Double(), nullable=False),
+        sa.Column(
+            "geom",
+            Geometry(
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+                nullable=False,
+            ),
+            nullable=False,
+        ),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.CheckConstraint("area_km2 > 0", name="area_is_positive"),
+        sa.PrimaryKeyConstraint("id", name=op.f("regions_pkey")),
+        sa.UniqueConstraint("name", name=op.f("regions_name_key")),
+    )
+    op.create_table(
         "tokens",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
@@ -219,6 +247,38 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("address_points_collection_id_idx"), "address_points", ["collection_id"], unique=False
+    )
+    op.create_table(
+        "region_pieces",
+        sa.Column("region_id", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "geom",
+            Geometry(
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+                nullable=False,
+            ),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["region_id"],
+            ["regions.id"],
+            name=op.f("region_pieces_region_id_fkey"),
+            ondelete="CASCADE",
+        ),
+    )
+    op.create_index(
+        op.f("region_pieces_geom_idx"),
+        "region_pieces",
+        ["geom"],
+        unique=False,
+        postgresql_using="gist",
+    )
+    op.create_index(
+        op.f("region_pieces_region_id_idx"), "region_pieces", ["region_id"], unique=False
     )
     op.create_table(
         "rejected_buildings",

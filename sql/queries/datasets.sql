@@ -25,7 +25,7 @@ SELECT survey FROM report.observations
 WHERE survey = ANY(%(surveys)s) AND collection IS NOT NULL AND match_candidates IS NULL LIMIT 1;
 
 -- name: of_surveys
-SELECT survey, record_id, source_id, event, region, flood_type, lon, lat, loss_ratio,
+SELECT survey, record_id, source_id, event, region, regions, flood_type, lon, lat, loss_ratio,
        depth_m, depth_above_floor_m, floor_height_m, value,
        area, perimeter, degr_comp, pa_ratio, shape_index, frac_dim_ind, rad_gyras, lin_seg_ind, bound_ratio,
        attributes

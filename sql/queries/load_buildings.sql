@@ -46,9 +46,14 @@ FROM (
 WHERE kind = 'building' AND staged.source_id = repeated.source_id AND position < last;
 
 -- name: keep_within
+-- Keeps every building that touches the area.
 WITH outside AS (
-    DELETE FROM staged
-    WHERE kind <> 'landuse' AND NOT ST_Intersects(ST_SetSRID(geom, 4326), %(area)s::geometry)
+    DELETE FROM staged USING ST_SetSRID(%(area)s::geometry, 4326) AS area
+    WHERE kind <> 'landuse' AND NOT CASE
+        WHEN ST_SetSRID(geom, 4326) && area
+        THEN ST_Intersects(area, coalesce(as_polygon(geom), ST_SetSRID(ST_Envelope(geom), 4326)))
+        WHEN geom IS NOT NULL THEN false
+    END
     RETURNING kind
 )
 SELECT count(*) FILTER (WHERE kind = 'building') AS buildings FROM outside;

@@ -9,20 +9,32 @@ LEFT JOIN floodloss.collections ON collections.id = collection_id;
 COMMENT ON VIEW report.surveys IS 'Each survey, its size, and the buildings it was last matched to.';
 
 CREATE OR REPLACE VIEW report.observations AS
-SELECT surveys.name AS survey, record_id, event, region, flood_type, depth_m, loss_ratio,
+SELECT surveys.name AS survey, record_id, event, coalesce(region, around.names[1]) AS region,
+       flood_type, depth_m, loss_ratio,
        observations.attributes, matches.source_id, distance_m AS match_distance_m,
        area, perimeter, degr_comp, pa_ratio, shape_index, frac_dim_ind, rad_gyras, lin_seg_ind, bound_ratio,
        depth_above_floor_m, floor_height_m, loss, value,
        ST_X(observations.geom) AS lon, ST_Y(observations.geom) AS lat, observations.geom,
        collections.name AS collection, method AS match_method, candidates AS match_candidates,
        reason AS unmatched_reason,
-       surveys.synthetic OR coalesce(collections.synthetic, false) AS synthetic
+       surveys.synthetic OR coalesce(collections.synthetic, false) AS synthetic,
+       CASE WHEN region IS NULL OR region = ANY(around.names) THEN around.names
+            ELSE region || around.names
+       END AS regions
 FROM floodloss.observations
 JOIN floodloss.surveys ON surveys.id = survey_id
 LEFT JOIN floodloss.collections ON collections.id = surveys.collection_id
 LEFT JOIN floodloss.matches ON observation_id = observations.id
 LEFT JOIN floodloss.buildings
-       ON (buildings.collection_id, buildings.source_id) = (matches.collection_id, matches.source_id);
+       ON (buildings.collection_id, buildings.source_id) = (matches.collection_id, matches.source_id)
+-- The loaded regions around the observation or else its building, from the smallest to the largest.
+LEFT JOIN LATERAL (
+    SELECT array_agg(name ORDER BY area_km2, name) AS names FROM floodloss.regions
+    WHERE id IN (
+        SELECT region_id FROM floodloss.region_pieces AS piece
+        WHERE ST_Intersects(piece.geom, coalesce(observations.geom, ST_PointOnSurface(buildings.geom)))
+    )
+) AS around ON true;
 COMMENT ON VIEW report.observations IS 'Each usable survey record, with the building it matched, if any.';
 
 CREATE OR REPLACE VIEW report.attrition AS

@@ -10,12 +10,14 @@ import typer
 
 from floodloss import __version__
 from floodloss.cli import (
+    building_attributes,
     buildings,
     datasets,
     demo,
     jobs,
     match,
     processes,
+    regions,
     sql,
     stack,
     studies,
@@ -27,9 +29,11 @@ from floodloss.cli.output import print_error
 from floodloss.errors import BadInput, Failure
 
 app = group("Learn flood damage from surveys and building footprints. Try `floodloss demo`.")
-load = group("Load buildings or a survey from a file.")
+load = group("Load buildings, a survey, regions or building attributes from a file.")
 load.command("buildings")(buildings.load)
 load.command("survey")(surveys.load)
+load.command("regions")(regions.load)
+load.command("attributes")(building_attributes.load)
 
 
 def _add(panel: str, *commands: Callable[..., None]) -> None:
@@ -44,6 +48,7 @@ for name, subcommands in {
     "load": load,
     "buildings": buildings.app,
     "survey": surveys.app,
+    "regions": regions.app,
     "dataset": datasets.app,
     "study": studies.app,
     "jobs": jobs.app,

@@ -30,6 +30,10 @@ def load(
             "landuse: only whether it lies in landuse=residential."
         ),
     ] = "default",
+    bbox: Annotated[
+        str | None, typer.Option(help="Load only this box, in degrees: west,south,east,north.")
+    ] = None,
+    region: Annotated[str | None, typer.Option(help="Load only this loaded region.")] = None,
     crs: Crs = None,
     layer: Layer = None,
     id_column: Annotated[str | None, typer.Option(help="The column of unique ids.")] = None,
@@ -43,6 +47,8 @@ def load(
     request = buildings.LoadBuildings.of(
         name=name,
         residential=residential,
+        bbox=bbox.split(",") if bbox else None,
+        region=region,
         crs=crs,
         layer=layer,
         id_column=id_column,

@@ -19,6 +19,12 @@ Crs = Annotated[
     str | None, typer.Option(help="The coordinates' CRS, such as EPSG:25832, if the file has none.")
 ]
 Layer = Annotated[str | None, typer.Option(help="The layer to read, if the file has several.")]
+Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if the file has several.")]
+Decimal = Annotated[str | None, typer.Option(help="The decimal mark: . or ,")]
+MappingFile = Annotated[
+    Path | None,
+    typer.Option(exists=True, dir_okay=False, help="A TOML file on how to read the columns."),
+]
 Detach = Annotated[bool, typer.Option("--detach", help="Queue the job, and do not wait for it.")]
 Output = Annotated[
     Path | None,

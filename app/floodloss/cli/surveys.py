@@ -7,11 +7,14 @@ import typer
 
 from floodloss.cli.options import (
     Crs,
+    Decimal,
     File,
     Json,
     Layer,
+    MappingFile,
     NameOption,
     Replace,
+    Sheet,
     Synthetic,
     database,
     group,
@@ -25,15 +28,12 @@ app = group("List, show and delete surveys.")
 def load(
     file: File,
     name: NameOption,
-    mapping: Annotated[
-        Path | None,
-        typer.Option(exists=True, dir_okay=False, help="A TOML file on how to read the columns."),
-    ] = None,
+    mapping: MappingFile = None,
     preset: Annotated[str | None, typer.Option(help="nfip, for FEMA's insurance claims.")] = None,
     depth_unit: Annotated[str | None, typer.Option(help="m, cm, mm, ft or in.")] = None,
     loss_unit: Annotated[str | None, typer.Option(help="ratio or percent.")] = None,
-    decimal: Annotated[str | None, typer.Option(help="The decimal mark: . or ,")] = None,
-    sheet: Annotated[str | None, typer.Option(help="The sheet to read, of several.")] = None,
+    decimal: Decimal = None,
+    sheet: Sheet = None,
     crs: Crs = None,
     layer: Layer = None,
     replace: Replace = False,
@@ -63,10 +63,9 @@ def load(
         raise BadInput("--write-mapping needs the name of a new file, and no --preset.")
     options = {"depth_unit": depth_unit, "loss_unit": loss_unit, "decimal": decimal}
     options |= {"sheet": sheet, "crs": crs, "layer": layer}
-    from_file = Mapping.from_toml(mapping).model_dump(exclude_unset=True) if mapping else {}
     request = surveys.LoadSurvey.of(
         name=name,
-        mapping=Mapping.of(**from_file | {key: value for key, value in options.items() if value}),
+        mapping=Mapping.combined(mapping, **options),
         preset=preset,
         mode=modes[0] if modes else "new",
         synthetic=synthetic,

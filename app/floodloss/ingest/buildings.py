@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+import shapely
+from pydantic import Field
 
 from floodloss.db import Database, Row
 from floodloss.errors import BadInput
@@ -12,10 +15,15 @@ from floodloss.requests import Name, Progress, Request
 
 LEAST_DWELLING_M2 = 30
 
+Lon = Annotated[float, Field(ge=-180, le=180)]
+Lat = Annotated[float, Field(ge=-90, le=90)]
+
 
 class LoadBuildings(Request):
     name: Name
     residential: Literal["default", "landuse"] = "default"
+    bbox: tuple[Lon, Lat, Lon, Lat] | None = None
+    region: str | None = None
     crs: str | None = None
     layer: str | None = None
     id_column: str | None = None
@@ -27,6 +35,7 @@ def load(db: Database, path: Path, request: LoadBuildings, progress: Progress) -
     """Fill a new version of the collection and move the name to it, in one transaction."""
     is_osm = path.name.lower().endswith(osm.SUFFIXES)
     objects = _read(path, request, is_osm)
+    area = _area(db, request)
     with db.transaction():
         if request.replace:
             db.run("buildings.retire", name=request.name)
@@ -37,6 +46,9 @@ def load(db: Database, path: Path, request: LoadBuildings, progress: Progress) -
         db.copy_rows("load_buildings.copy", _counting(objects, progress))
         db.run("load_buildings.analyse")
         notes = _settle_ids(db, request, is_osm)
+        if area:
+            outside = db.one("load_buildings.keep_within", area=area)["buildings"]
+            notes.append(f"{outside:,} buildings lie outside the chosen area, and were not loaded.")
         landuse_only = request.residential == "landuse"
         progress("measuring footprints")
         db.run(
@@ -49,7 +61,7 @@ def load(db: Database, path: Path, request: LoadBuildings, progress: Progress) -
         summary = describe(db, request.name)
         if not summary["buildings"]:
             why = "".join(f" {row['objects']:,}: {row['reason']}." for row in summary["reasons"])
-            raise BadInput(f"{path.name} gives no buildings.{why}")
+            raise BadInput(f"{path.name} gives no buildings.{why} {' '.join(notes)}".strip())
     db.run("buildings.drop_unused")
     notes += [
         f"Survey {survey!r} stays matched to the earlier buildings until you match it again."
@@ -94,6 +106,21 @@ def _read(path: Path, request: LoadBuildings, is_osm: bool) -> Iterator[Staged]:
     from floodloss.ingest import footprints  # GDAL takes a second to import.
 
     return footprints.read(path, request.crs, request.layer, request.id_column)
+
+
+def _area(db: Database, request: LoadBuildings) -> str | None:
+    """The area that limits the load, as hex WKB."""
+    if request.region and request.bbox:
+        raise BadInput("Give --bbox or --region, not both.")
+    if request.region:
+        return str(db.named("regions", "region", request.region)["geom"])
+    if not request.bbox:
+        return None
+    west, south, east, north = request.bbox
+    if south >= north or 0 <= west - east <= 180:
+        raise BadInput("--bbox is west,south,east,north.")
+    spans = [(west, east)] if west < east else [(west, 180), (-180, east)]
+    return str(shapely.MultiPolygon([shapely.box(w, south, e, north) for w, e in spans]).wkb_hex)
 
 
 def _counting(objects: Iterator[Staged], progress: Progress) -> Iterator[Staged]:

@@ -113,11 +113,12 @@ def _gdal(path: Path, wanted: str, layer: str | None) -> Iterator[tuple[pa.Table
                 try:
                     shapes = _from_wkb(batch[geometry].to_pylist())
                 except NotImplementedError:  # Arcs, which only this slower reader straightens.
-                    fids = batch[meta["fid_column"]].to_numpy()
+                    fids = batch.column(0).to_numpy()
                     shapes = _from_wkb(pyogrio.raw.read(source, layer=layer, fids=fids)[2])
                 attributes = pa.table(batch).drop_columns(geometry)
-                if meta["fid_column"] == "OGC_FID":  # GDAL's own count, not the file's.
-                    attributes = attributes.drop_columns("OGC_FID")
+                # The first column may be GDAL's own count, or repeat one of the file's.
+                if meta["fid_column"] in ("OGC_FID", *meta["fields"]):
+                    attributes = attributes.remove_column(0)
                 yield attributes, shapes, meta["crs"]
 
 

@@ -1,6 +1,7 @@
 """The TOML file that tells how a survey is to be read, where its headers do not."""
 
 import math
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -57,3 +58,9 @@ class Mapping(TableOptions):
     constants: dict[str, Scalar] = Field(default_factory=dict)
     columns: dict[str, ColumnRule] = Field(default_factory=dict)
     cost_shares: tuple[CostShares, ...] = ()
+
+    @classmethod
+    def combined(cls, file: Path | None, **options: str | None) -> Self:
+        """The mapping of a file, if there is one, overruled by those options that are given."""
+        from_file = cls.from_toml(file).model_dump(exclude_unset=True) if file else {}
+        return cls.of(**from_file | {name: value for name, value in options.items() if value})

@@ -3,6 +3,7 @@
 import pandas as pd
 import shapely
 
+from floodloss.columns import DEPTHS
 from floodloss.errors import BadInput
 from floodloss.ingest import vectors
 from floodloss.ingest.faults import Faults, column_fault, most, widespread
@@ -31,10 +32,11 @@ def lengths(
     source: Source, notation: Notation, faults: Faults, option: str | None, is_main_depth: bool
 ) -> pd.Series:
     """In metres. `option` is --depth-unit, which overrules the header of the main depth only."""
-    takes_option = is_main_depth or not source.unit
+    takes_option = is_main_depth or (not source.unit and source.name in DEPTHS)
     stated = source.unit if source.rule.unit else option if takes_option else None
     unit = stated or source.unit or ("cm" if key(source.header) == "wst" else None)
-    how = "--depth-unit" if takes_option and not source.rule.unit else "`unit` in a --mapping file"
+    by_option = takes_option and not source.rule.unit
+    how = "--depth-unit" if by_option else "its header, or `unit` in a --mapping file"
     remedy = f"Give its unit (m, cm, mm, ft or in) with {how}."
 
     read = read_numbers(source, notation, faults)

@@ -18,12 +18,12 @@ STORED = [name for name in (*TEXTS, *NUMBERS) if name not in ("lon", "lat")]
 
 
 def add(
-    db: Database, survey_id: int, records: Records, cells: pd.DataFrame, faults: Faults, file: str
+    db: Database, survey_id: int, records: Records, typed: pd.DataFrame, faults: Faults, file: str
 ) -> None:
     kept = records.standard[faults.sound]
     points = "SRID=4326;POINT(" + kept["lon"].astype("str") + " " + kept["lat"].astype("str") + ")"
     rows = zip(
-        _python(kept[STORED].assign(geom=points)),
+        cells(kept[STORED].assign(geom=points)),
         documents(records.attributes[faults.sound]),
         documents(records.private[faults.sound]),
         strict=True,
@@ -36,7 +36,7 @@ def add(
     rejected = zip(
         records.standard["record_id"][aside],
         faults.reasons[aside].items(),
-        documents(cells[aside]),
+        documents(typed[aside]),
         strict=True,
     )
     db.copy_rows(
@@ -90,7 +90,7 @@ def take_for_correction(
 def documents(frame: pd.DataFrame) -> Iterator[str]:
     """Each row as a JSON object, without its missing values. Whole numbers lose their ".0"."""
     names = list(frame.columns)
-    for row in _python(frame):
+    for row in cells(frame):
         document = {
             name: int(value) if isinstance(value, float) and value.is_integer() else value
             for name, value in zip(names, row, strict=True)
@@ -99,7 +99,8 @@ def documents(frame: pd.DataFrame) -> Iterator[str]:
         yield to_json(document).decode()
 
 
-def _python(frame: pd.DataFrame) -> list[list[Any]]:
+def cells(frame: pd.DataFrame) -> list[list[Any]]:
+    """The rows as plain values, with None for missing ones."""
     rows: list[list[Any]] = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     return rows
 
