@@ -29,7 +29,7 @@ def kind(db):
 
 
 def submit(db, kind):
-    return lifecycle.submit(db, kind, "sums", 1, lambda _: None)
+    return lifecycle.submit(db, kind, "sums", 1, 0, lambda _: None)
 
 
 def results(db):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from floodloss.errors import BadInput
 from floodloss.text import decode
@@ -26,6 +26,11 @@ def _checked_name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_checked_name)]
+
+
+def defaulting(**defaults: str) -> BeforeValidator:
+    """Lets a table leave out the key that says which member of a union it is."""
+    return BeforeValidator(lambda given: defaults | given if isinstance(given, dict) else given)
 
 
 class Request(BaseModel):

@@ -132,6 +132,8 @@ def upgrade() -> None:
         sa.Column("stage", sa.Integer(), server_default="0", nullable=False),
         sa.Column("units_done", sa.Integer(), server_default="0", nullable=False),
         sa.Column("units_total", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("work_done_s", sa.Double(), server_default="0", nullable=False),
+        sa.Column("work_total_s", sa.Double(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column(
             "created_at",
@@ -304,6 +306,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("dataset_id", sa.BigInteger(), nullable=False),
         sa.Column("settings", postgresql.JSON(astext_type=sa.Text()), nullable=False),
+        sa.Column("quick", sa.Boolean(), nullable=False),
+        sa.Column("skipped", postgresql.JSON(astext_type=sa.Text()), nullable=False),
         sa.ForeignKeyConstraint(
             ["dataset_id"], ["datasets.id"], name=op.f("studies_dataset_id_fkey")
         ),
@@ -372,6 +376,92 @@ def upgrade() -> None:
         postgresql_where=sa.text("status = 'queued'"),
     )
     op.create_table(
+        "choices",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", postgresql.JSON(astext_type=sa.Text()), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["studies.job_id"], name=op.f("choices_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", "name", name=op.f("choices_pkey")),
+    )
+    op.create_table(
+        "correlations",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("part", sa.Text(), nullable=False),
+        sa.Column("feature", sa.Text(), nullable=False),
+        sa.Column("other", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("rows", sa.Integer(), nullable=False),
+        sa.Column("spearman", sa.Double(), nullable=True),
+        sa.CheckConstraint("spearman BETWEEN -1 AND 1", name="spearman_is_a_correlation"),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["studies.job_id"],
+            name=op.f("correlations_job_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id", "experiment", "part", "feature", "other", name=op.f("correlations_pkey")
+        ),
+    )
+    op.create_table(
+        "distributions",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("part", sa.Text(), nullable=False),
+        sa.Column("feature", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("rows", sa.Integer(), nullable=False),
+        sa.Column("mean", sa.Double(), nullable=False),
+        sa.Column("min", sa.Double(), nullable=False),
+        sa.Column("p05", sa.Double(), nullable=False),
+        sa.Column("p25", sa.Double(), nullable=False),
+        sa.Column("p50", sa.Double(), nullable=False),
+        sa.Column("p75", sa.Double(), nullable=False),
+        sa.Column("p95", sa.Double(), nullable=False),
+        sa.Column("max", sa.Double(), nullable=False),
+        sa.CheckConstraint(
+            "abs(mean) < 'Infinity' AND abs(min) < 'Infinity' AND abs(p05) < 'Infinity' AND abs(p25) < 'Infinity' AND abs(p50) < 'Infinity' AND abs(p75) < 'Infinity' AND abs(p95) < 'Infinity' AND abs(max) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["studies.job_id"],
+            name=op.f("distributions_job_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id", "experiment", "part", "feature", name=op.f("distributions_pkey")
+        ),
+    )
+    op.create_table(
+        "importance",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("trained_on", sa.Text(), nullable=False),
+        sa.Column("feature", sa.Text(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("importance", sa.Double(), nullable=False),
+        sa.CheckConstraint("abs(importance) < 'Infinity'", name="numbers_are_finite"),
+        sa.CheckConstraint("method IN ('oob', 'permutation', 'alone')", name="method_is_known"),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["studies.job_id"], name=op.f("importance_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id",
+            "experiment",
+            "model",
+            "trained_on",
+            "feature",
+            "repeat",
+            name=op.f("importance_pkey"),
+        ),
+    )
+    op.create_table(
         "observations",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("survey_id", sa.BigInteger(), nullable=False),
@@ -424,6 +514,39 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "predictions",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("trained_on", sa.Text(), nullable=False),
+        sa.Column("tested_on", sa.Text(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("dataset_row", sa.Integer(), nullable=False),
+        sa.Column("observed", sa.Double(), nullable=False),
+        sa.Column("ratio_mean", sa.Double(), nullable=False),
+        sa.Column("ratio_p05", sa.Double(), nullable=False),
+        sa.Column("ratio_p50", sa.Double(), nullable=False),
+        sa.Column("ratio_p95", sa.Double(), nullable=False),
+        sa.CheckConstraint(
+            "abs(observed) < 'Infinity' AND abs(ratio_mean) < 'Infinity' AND abs(ratio_p05) < 'Infinity' AND abs(ratio_p50) < 'Infinity' AND abs(ratio_p95) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.CheckConstraint("ratio_p05 <= ratio_p95", name="interval_is_in_order"),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["studies.job_id"], name=op.f("predictions_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id",
+            "experiment",
+            "model",
+            "trained_on",
+            "tested_on",
+            "repeat",
+            "dataset_row",
+            name=op.f("predictions_pkey"),
+        ),
+    )
+    op.create_table(
         "scores",
         sa.Column("job_id", sa.BigInteger(), nullable=False),
         sa.Column("experiment", sa.Text(), nullable=False),
@@ -434,6 +557,9 @@ def upgrade() -> None:
         sa.Column("train_rows", sa.Integer(), nullable=False),
         sa.Column("test_rows", sa.Integer(), nullable=False),
         sa.Column("zero_medians", sa.Integer(), nullable=False),
+        sa.Column("optimistic", sa.Boolean(), nullable=False),
+        sa.Column("held_out", sa.Text(), nullable=True),
+        sa.Column("features", postgresql.ARRAY(sa.Text()), nullable=True),
         sa.Column("mae", sa.Double(), nullable=False),
         sa.Column("mbe", sa.Double(), nullable=False),
         sa.Column("mse", sa.Double(), nullable=False),
@@ -473,6 +599,31 @@ def upgrade() -> None:
             ["survey_id"], ["surveys.id"], name=op.f("set_aside_survey_id_fkey"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("survey_id", "record_id", name=op.f("set_aside_pkey")),
+    )
+    op.create_table(
+        "tuning",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("trained_on", sa.Text(), nullable=False),
+        sa.Column("cell", sa.Integer(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("trees", sa.Integer(), nullable=False),
+        sa.Column("mtry", sa.Integer(), nullable=False),
+        sa.Column("oob_mse", sa.Double(), nullable=False),
+        sa.CheckConstraint("abs(oob_mse) < 'Infinity'", name="numbers_are_finite"),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["studies.job_id"], name=op.f("tuning_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id",
+            "experiment",
+            "model",
+            "trained_on",
+            "cell",
+            "repeat",
+            name=op.f("tuning_pkey"),
+        ),
     )
     op.create_table(
         "matches",

@@ -1,6 +1,6 @@
 -- name: create
-INSERT INTO jobs (kind, name, seed, version)
-VALUES (%(kind)s, %(name)s, %(seed)s, %(version)s)
+INSERT INTO jobs (kind, name, seed, version, work_total_s)
+VALUES (%(kind)s, %(name)s, %(seed)s, %(version)s, %(seconds)s)
 RETURNING id;
 
 -- name: add_stage

@@ -16,8 +16,10 @@ WHERE (job_id, stage, position, attempt, status)
 WITH unit AS (
     UPDATE units SET status = 'done', leased_until = NULL
     WHERE (job_id, stage, position) = (%(job_id)s, %(stage)s, %(position)s)
+    RETURNING coalesce((task ->> 'seconds')::float8, 0) AS seconds
 )
-UPDATE jobs SET units_done = units_done + 1 WHERE id = %(job_id)s
+UPDATE jobs SET units_done = units_done + 1, work_done_s = work_done_s + seconds
+FROM unit WHERE id = %(job_id)s
 RETURNING units_done = units_total AS was_last;
 
 -- name: expire

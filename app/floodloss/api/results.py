@@ -28,6 +28,7 @@ class Job(BaseModel):
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+    progress: float | None
 
 
 class Score(BaseModel):
@@ -40,11 +41,13 @@ class Score(BaseModel):
     mean: float | None
     sd: float | None
     repeats: int
+    optimistic: bool
     dataset: str
     dataset_hash: str
     seed: int
     version: str
     synthetic: bool
+    quick: bool
 
 
 class Page(BaseModel, Generic[Item]):

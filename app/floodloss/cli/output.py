@@ -40,6 +40,17 @@ def label(result: Row) -> str:
     return " (synthetic)" if result["synthetic"] else ""
 
 
+def duration(seconds: float) -> str:
+    """Roughly.
+
+    >>> duration(3.2), duration(400), duration(9000)
+    ('3 s', '7 min', '2.5 h')
+    """
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
 def table(rows: Sequence[Row], columns: Iterable[str] | None = None) -> None:
     """Aligned text that is never cut to fit: a shortened number would be a wrong one."""
     if not rows:

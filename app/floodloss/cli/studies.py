@@ -1,47 +1,66 @@
 """study run, list, show and delete."""
 
-from itertools import groupby
-from pathlib import Path
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated
 
 import typer
 
-from floodloss.cli import jobs
+from floodloss.cli import jobs, study_summary
 from floodloss.cli.options import Detach, Json, NameOption, Replace, database, group
-from floodloss.cli.output import Row, done, label, say, show, table
+from floodloss.cli.output import done, show
 
-app = group("Run experiments on a dataset, and read their scores.")
-
-HEADLINE = ("mae", "mbe", "mse", "hit_rate", "qr", "interval_score", "crps")
+app = group("Run experiments on a dataset, and read their results.")
 
 
 @app.command()
 def run(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A study's TOML file.")],
+    study: Annotated[str, typer.Argument(help="footprints, events, or a TOML file.")],
     dataset: Annotated[str, typer.Option(help="The dataset to learn from.")],
     name: NameOption,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Fewer trees and splits. The results say so.")
+    ] = False,
     seed: Annotated[int | None, typer.Option(help="In place of the file's seed.")] = None,
+    group_by: Annotated[
+        str | None, typer.Option(help="The column of groups, such as flood_type or region.")
+    ] = None,
+    min_group_rows: Annotated[
+        int | None, typer.Option(help="Skip smaller groups.", show_default="20")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check it and show the work, but queue nothing.")
+    ] = False,
     replace: Replace = False,
     detach: Detach = False,
     json: Json = False,
 ) -> None:
-    """Queue a study, wait for it, and print its scores."""
+    """Queue a study, wait for it, and print its results."""
     from floodloss.cli import waiting
     from floodloss.jobs import lifecycle
     from floodloss.studies import results, submission
     from floodloss.studies.design import Design
 
-    design = Design.from_toml(file).model_dump() | ({} if seed is None else {"seed": seed})
-    request = submission.RunStudy.of(name=name, dataset=dataset, design=design, replace=replace)
+    changes = {"seed": seed, "group_by": group_by, "min_group_rows": min_group_rows}
+    design = Design.find(study).model_dump() | {k: v for k, v in changes.items() if v is not None}
+    request = submission.RunStudy.of(
+        name=name, dataset=dataset, design=design, quick=quick, replace=replace, dry_run=dry_run
+    )
     with database() as db:
-        job = lifecycle.find(db, submission.submit(db, request))
+        expected = submission.submit(db, request)
+        if dry_run:
+            show(expected, json, study_summary.render_plan)
+            return
+        with redirect_stdout(sys.stderr):
+            study_summary.render_plan(expected)
+        job = lifecycle.find(db, expected["job_id"])
         waiting.dispatch(db)
     if detach:
-        show(job | {"job_id": job["id"]}, json, jobs.render)
+        show(job | expected, json, jobs.render)
         return
     finished = waiting.wait(job["id"])
     with database() as db:
-        show({**finished, **results.describe(db, name)}, json, _render)
+        show({**finished, **results.describe(db, name)}, json, study_summary.render)
 
 
 @app.command("list")
@@ -52,12 +71,23 @@ def list_(json: Json = False) -> None:
 
 
 @app.command("show")
-def show_(name: str, json: Json = False) -> None:
-    """Show a study's scores."""
+def show_(
+    name: str,
+    results_only: Annotated[
+        bool, typer.Option("--results", help="For your own study named footprints or events.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Show a study's results. For footprints or events, print the file, to copy and edit."""
     from floodloss.studies import results
+    from floodloss.studies.builtin import BUILT_IN
 
+    if name in BUILT_IN and not results_only:
+        text = BUILT_IN[name].read_text(encoding="utf-8")
+        show({"name": name, "toml": text}, json, lambda _: print(text, end=""))
+        return
     with database() as db:
-        show(results.describe(db, name), json, _render)
+        show(results.describe(db, name), json, study_summary.render)
 
 
 @app.command()
@@ -68,17 +98,3 @@ def delete(name: str, json: Json = False) -> None:
     with database() as db:
         results.delete(db, name)
     done(f"Deleted study {name!r}.", json, deleted=name)
-
-
-def _render(study: Row) -> None:
-    about = f"dataset {study['dataset']}, seed {study['seed']}"
-    say(f"{study['study']}{label(study)}: {study['status']} ({about})")
-    for experiment, scores in groupby(study["scores"], lambda score: score["experiment"]):
-        rows: dict[str, dict[str, object]] = {}
-        for score in scores:
-            row = rows.setdefault(score["model"], {"model": score["model"]})
-            if score["metric"] in HEADLINE:
-                row |= {score["metric"]: round(score["mean"], 4), "splits": score["repeats"]}
-        say("", f"{experiment}: means over the splits")
-        in_order = [rows[model] for model in study["settings"]["models"] if model in rows]
-        table(in_order, ["model", *HEADLINE, "splits"])

@@ -2,18 +2,19 @@
 
 import sys
 import time
-from contextlib import suppress
 
 import psycopg
 import typer
 
 from floodloss.cli.options import database
-from floodloss.cli.output import Row
+from floodloss.cli.output import Row, duration, progress
 from floodloss.db import Database
 from floodloss.errors import Failure
 from floodloss.jobs import lifecycle, messages
+from floodloss.requests import Progress
 from floodloss.stack import services
 
+BAR_WIDTH = 24
 POLL_S = 0.1
 TEND_EVERY_S = 5
 
@@ -43,31 +44,47 @@ def wait(job_id: int) -> Row:
 
 
 def _follow(job_id: int) -> Row:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    warned = False
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(f"job {job_id}", total=None)
+    """Start again, every few seconds, whatever part of the local stack has died."""
+    pace = _Pace()
+    with progress() as report:
         while True:
-            # Each round starts again whatever part of the local stack has died.
-            with suppress(psycopg.OperationalError), database() as db:
-                for poll in range(round(TEND_EVERY_S / POLL_S)):
-                    job = lifecycle.find(db, job_id)
-                    if job["status"] not in lifecycle.ACTIVE:
+            try:
+                with database() as db:
+                    if job := _watch(db, job_id, pace, report):
                         return job
-                    if poll == 0:
-                        dispatch(db)
-                    bar.update(task, completed=job["units_done"], total=job["units_total"])
-                    time.sleep(POLL_S)
-                if not console.is_terminal:
-                    console.print(
-                        f"job {job_id}: {job['units_done']} of {job['units_total']} units"
-                    )
-                if not warned and (warned := not db.rows("workers.list")):
-                    console.print("No worker is running. Start one with `floodloss worker`.")
-                continue
-            console.print("The database does not answer. Trying again.")
-            time.sleep(1)
+            except psycopg.OperationalError:
+                report(f"job {job_id}: the database does not answer; trying again")
+                time.sleep(1)
+
+
+def _watch(db: Database, job_id: int, pace: "_Pace", report: Progress) -> Row | None:
+    """The job, if it ends within the next few seconds."""
+    for poll in range(round(TEND_EVERY_S / POLL_S)):
+        job = lifecycle.find(db, job_id)
+        if job["status"] not in lifecycle.ACTIVE:
+            return job
+        if poll == 0:
+            dispatch(db)
+            has_workers = bool(db.rows("workers.list"))
+        advice = "no worker is running; start one with `floodloss worker`"
+        report(f"job {job_id}: {pace.describe(job['progress'] or 0) if has_workers else advice}")
+        time.sleep(POLL_S)
+    return None
+
+
+class _Pace:
+    """Tells the time left from the progress seen since the first unit ended."""
+
+    def __init__(self) -> None:
+        self._first: tuple[float, float] | None = None
+
+    def describe(self, share: float) -> str:
+        filled = round(BAR_WIDTH * share)
+        text = f"{'█' * filled}{'░' * (BAR_WIDTH - filled)} {share:.0%}"
+        if share and self._first is None:
+            self._first = time.monotonic(), share
+        if self._first and share > self._first[1]:
+            since, start = self._first
+            left = (time.monotonic() - since) * (1 - share) / (share - start)
+            text += f", about {duration(left)} left"
+        return text

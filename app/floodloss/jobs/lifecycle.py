@@ -11,10 +11,16 @@ from floodloss.jobs.kind import Kind
 ACTIVE = ("queued", "running")
 
 
-def submit(db: Database, kind: Kind, name: str, seed: int, describe: Callable[[int], None]) -> int:
-    """Create a job, let `describe` store what its kind needs to know, and plan its first stage."""
+def submit(
+    db: Database, kind: Kind, name: str, seed: int, seconds: float, describe: Callable[[int], None]
+) -> int:
+    """Create a job, let `describe` store what its kind needs to know, and plan its first stage.
+
+    `seconds` is the sum of the "seconds" of the tasks of all its stages.
+    """
     with db.transaction():
-        job = db.one("jobs.create", kind=kind.name, name=name, seed=seed, version=__version__)
+        about = {"kind": kind.name, "name": name, "seed": seed, "seconds": seconds}
+        job = db.one("jobs.create", **about, version=__version__)
         describe(job["id"])
         begin_stage(db, kind, job["id"], 0)
     return int(job["id"])

@@ -6,7 +6,13 @@ from floodloss.db import Database, Row
 def describe(db: Database, name: str) -> Row:
     study = db.named("studies", "study", name)
     everything = {"model": None, "metric": None, "limit": None, "offset": 0}
-    return study | {"scores": db.rows("studies.scores", study=name, **everything)}
+    return study | {
+        "scores": db.rows("studies.scores", study=name, **everything),
+        **{
+            part: db.rows(f"results.{part}", study=name)
+            for part in ("importance", "tuning", "choices", "headlines")
+        },
+    }
 
 
 def delete(db: Database, name: str) -> None:

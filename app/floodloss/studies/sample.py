@@ -1,66 +1,97 @@
-"""A dataset as the arrays that experiments work on."""
+"""A dataset, or some of its rows, as the arrays that experiments work on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
-from floodloss.columns import DEPTHS, MEASURES, Column
+from floodloss.columns import DEPTHS, MEASURES, STANDARD, Column
 from floodloss.datasets.store import CACHED_DATASETS, Dataset
 from floodloss.errors import BadInput, unknown
 from floodloss.learning.kernel import Floats, Integers
 
 NEAR_COPY = 0.98  # Rank correlation with the target.
+POOL = "all"
+
+
+class Unsupported(BadInput):
+    """The study is sound, but this dataset lacks what one of its steps needs."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     dataset: Dataset
+    rows: Integers
+    """Their positions in the dataset."""
     y: Floats
     buildings: Integers
     """Equal for rows of one building, which must stay on one side of a split."""
     coded: dict[str, Floats]
     """Every column that could predict, with levels as codes and NaN where it is missing."""
+    _groups: dict[str, dict[str, "Sample"]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, chosen: Integers) -> "Sample":
+        coded = {name: values[chosen] for name, values in self.coded.items()}
+        return Sample(
+            self.dataset, self.rows[chosen], self.y[chosen], self.buildings[chosen], coded
+        )
 
     def matrix(self, features: Sequence[str]) -> Floats:
         return np.column_stack([self.coded[name] for name in features])
 
-    def nominal(self, features: Sequence[str]) -> list[bool]:
-        columns = [self.dataset.columns[name] for name in features]
-        return [column.kind == "category" and not column.order for column in columns]
+    def is_nominal(self, name: str) -> bool:
+        column = self.dataset.columns[name]
+        return column.kind == "category" and not column.order
 
-    def expand(self, features: Sequence[str]) -> list[str]:
-        """The columns that a list of names and @sets stands for."""
+    def require(self, name: str) -> Column:
+        """A standard column that is absent is the dataset's lack; any other is a typing slip."""
+        if name in self.dataset.columns:
+            return self.dataset.columns[name]
+        if name in STANDARD:
+            raise Unsupported(f"the dataset has no {'footprints' if name in MEASURES else name}")
+        raise unknown("column", name, self.dataset.columns)
+
+    def groups(self, name: str) -> dict[str, "Sample"]:
+        """The rows of each level of a column, largest first. Regions may nest, and so overlap."""
+        if name not in self._groups:
+            self.require(name)
+            frame = self.dataset.frame
+            levels = frame["regions" if name == "region" and "regions" in frame else name]
+            labels = levels.iloc[self.rows].reset_index(drop=True).explode().dropna().map(_label)
+            members = sorted(labels.groupby(labels).groups.items(), key=lambda pair: -len(pair[1]))
+            self._groups[name] = {label: self.take(rows.to_numpy()) for label, rows in members}
+        return self._groups[name]
+
+    @cached_property
+    def sets(self) -> dict[str, tuple[list[str], str]]:
+        """The columns of each @set, and what the dataset lacks if there are none."""
         predictors = self.dataset.named("predictor")
-        sets = {
-            "@all": predictors,
-            "@measures": [name for name in predictors if name in MEASURES],
-            "@survey": [name for name in predictors if name not in MEASURES],
+        survey = [name for name in predictors if name not in MEASURES]
+        return {
+            "@all": (predictors, "predictors"),
+            "@measures": ([name for name in predictors if name in MEASURES], "footprints"),
+            "@survey": (survey, "predictors from a survey"),
+            "@extra": ([name for name in survey if name != "depth_m"], "extra predictors"),
         }
-        names: list[str] = []
-        for feature in features:
-            if feature in sets and not sets[feature]:
-                raise BadInput(f"The dataset has no predictors in the set {feature}.")
-            if feature not in sets and feature not in self.dataset.columns:
-                raise unknown("column", feature, [*self.dataset.columns, *sets])
-            names += sets.get(feature, [feature])
-        return list(dict.fromkeys(names))
 
-    def refuse_leaks(self, features: Sequence[str]) -> None:
-        for name in features:
-            column = self.dataset.columns[name]
-            if column.role == "target" or name == "loss":
-                raise BadInput(f"Column {name!r} is the loss itself, so it cannot predict it.")
-            if name not in self.coded:
-                raise BadInput(f"Column {name!r} is an id or free text, which cannot predict.")
-            if name not in DEPTHS and self._follows_target(name):
-                raise BadInput(f"Column {name!r} is nearly a copy of the loss. Leave it out.")
-
-    def _follows_target(self, name: str) -> bool:
+    def refuse_leak(self, name: str) -> None:
+        if self.require(name).role == "target" or name == "loss":
+            raise BadInput(f"Column {name!r} is the loss itself, so it cannot predict it.")
+        if name not in self.coded:
+            raise BadInput(f"Column {name!r} is an id or free text, which cannot predict.")
         pairs = pd.DataFrame({"x": self.coded[name], "y": self.y}).dropna()
-        return len(pairs) >= 10 and abs(pairs.corr("spearman").iat[0, 1]) > NEAR_COPY
+        if name in DEPTHS or self.is_nominal(name) or len(pairs) < 10:
+            return
+        if abs(pairs.corr("spearman").iat[0, 1]) > NEAR_COPY:
+            raise BadInput(
+                f"Column {name!r} is nearly a copy of the loss. Leave it out of the model's "
+                "features, or make the dataset with --features."
+            )
 
 
 @lru_cache(maxsize=CACHED_DATASETS)
@@ -72,7 +103,13 @@ def sample_of(dataset: Dataset) -> Sample:
         if column.kind in ("number", "boolean", "category")
         and column.role not in ("target", "id", "building")
     }
-    return Sample(dataset, dataset.frame[target].to_numpy(), _buildings(dataset), coded)
+    y = dataset.frame[target].to_numpy()
+    return Sample(dataset, np.arange(len(y)), y, _buildings(dataset), coded)
+
+
+def _label(level: object) -> str:
+    text = str(level).removesuffix(".0") if isinstance(level, float) else str(level)
+    return f"{text} (group)" if text == POOL else text
 
 
 def _code(column: Column, values: pd.Series) -> Floats:

@@ -1,11 +1,13 @@
 """Checking a study and queuing it."""
 
+import json
+
 from floodloss.datasets import store
-from floodloss.db import Database
+from floodloss.db import Database, Row
 from floodloss.errors import BadInput
 from floodloss.jobs import lifecycle
 from floodloss.requests import Name, Request
-from floodloss.studies import results
+from floodloss.studies import planning, results
 from floodloss.studies.design import Design
 from floodloss.studies.job import STUDY
 from floodloss.studies.sample import sample_of
@@ -15,26 +17,42 @@ class RunStudy(Request):
     name: Name
     dataset: Name
     design: Design
+    quick: bool = False
     replace: bool = False
+    dry_run: bool = False
 
 
-def submit(db: Database, request: RunStudy) -> int:
-    """Check the study against its dataset, and queue it. Returns the job's id."""
+def submit(db: Database, request: RunStudy) -> Row:
+    """Returns the expected work, the skipped steps and, unless it is a dry run, the `job_id`."""
+    design = request.design.quickened() if request.quick else request.design
     with db.transaction():
         stored = db.named("datasets", "dataset", request.dataset)
-        sample = sample_of(store.read(db, stored))
-        for name, model in request.design.models.items():
-            try:
-                model.check(sample)
-            except BadInput as error:
-                raise BadInput(f"Model {name!r}: {error}") from error
+        plan = planning.plan(design, sample_of(store.read(db, stored)))
+        seconds = sum(task["seconds"] for task in plan.tasks)
+        summary = {
+            "fits": sum(task["fits"] for task in plan.tasks),
+            "units": len(plan.tasks),
+            "core_seconds": seconds,
+            "quick": request.quick,
+            "skipped": plan.skipped,
+        }
+        if request.dry_run:
+            return summary
         if request.replace and db.first("studies.lock", name=request.name):
             results.delete(db, request.name)
 
         def record(job_id: int) -> None:
-            settings = request.design.model_dump_json()
-            study = {"name": request.name, "dataset_id": stored["id"], "settings": settings}
-            if not db.first("studies.create", job_id=job_id, **study):
+            created = db.first(
+                "studies.create",
+                job_id=job_id,
+                name=request.name,
+                dataset_id=stored["id"],
+                settings=design.model_dump_json(),
+                quick=request.quick,
+                skipped=json.dumps(plan.skipped),
+            )
+            if not created:
                 raise BadInput(f"A study named {request.name!r} exists. To redo it, add --replace.")
 
-        return lifecycle.submit(db, STUDY, request.name, request.design.seed, record)
+        job_id = lifecycle.submit(db, STUDY, request.name, design.seed, seconds, record)
+    return summary | {"job_id": job_id}

@@ -5,6 +5,7 @@ from sqlalchemy import (
     CheckConstraint,
     Column,
     DateTime,
+    Double,
     Index,
     Integer,
     Table,
@@ -27,6 +28,9 @@ jobs = Table(
     required("stage", Integer, server_default="0"),
     required("units_done", Integer, server_default="0"),
     required("units_total", Integer, server_default="0"),
+    # The planner's guess at the work, in seconds of one core. Their ratio is the progress.
+    required("work_done_s", Double, server_default="0"),
+    required("work_total_s", Double),
     Column("error", Text),
     created_at(),
     Column("started_at", DateTime(timezone=True)),

@@ -1,57 +1,38 @@
 """Scoring several models on the same splits."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Literal
 
-from floodloss.db import Row
-from floodloss.errors import unknown
 from floodloss.jobs.kind import Task
-from floodloss.requests import Name, Request
-from floodloss.studies.learners import Model
-from floodloss.studies.sample import Sample
-from floodloss.studies.seeds import seed_for
+from floodloss.requests import Name
+from floodloss.studies.context import Study
+from floodloss.studies.experiments.base import BaseExperiment, Results, Skips, batches, parts
+from floodloss.studies.experiments.scoring import resample
 from floodloss.studies.splitters import RandomSplits, Splitter
 
-UNIT_SECONDS = 0.5  # Long enough to hide the queue, short enough to keep all cores busy to the end.
-EVERYTHING = "all"
 
-
-class Compare(Request):
+class Compare(BaseExperiment):
     kind: Literal["compare"] = "compare"
     models: tuple[Name, ...] = ()
     """All of the study's, if none is named."""
     splitter: Splitter = RandomSplits()
+    by_group: bool = False
+    headline: tuple[tuple[Name, Name], ...] = ()
+    """The pairs (model, baseline) whose difference the summary shows first."""
 
-    def plan(self, models: Mapping[str, Model], sample: Sample) -> list[Task]:
-        count = self.splitter.count(sample.buildings)
+    def model_names(self, study: Study) -> tuple[str, ...]:
+        paired = (name for pair in self.headline for name in pair)
+        return tuple(dict.fromkeys((*(self.models or study.models), *paired)))
+
+    def plan(self, study: Study, models: list[str], skips: Skips) -> list[Task]:
         tasks: list[Task] = []
-        for name in dict.fromkeys(self.models or models):
-            if name not in models:
-                raise unknown("model", name, models)
-            cost = models[name].seconds(len(sample.y), len(sample.expand(models[name].features)))
-            step = max(min(int(UNIT_SECONDS / cost), count // 4), 1)
-            tasks += [
-                {"model": name, "start": start, "stop": min(start + step, count)}
-                for start in range(0, count, step)
-            ]
+        for group, sample in parts(study, self.by_group, skips).items():
+            with skips.unless_unsupported(group):
+                count = self.splitter.count(sample)
+                for name in models:
+                    tasks += batches(count, study.model(name).cost(sample), model=name, group=group)
         return tasks
 
-    def run(self, task: Task, models: Mapping[str, Model], sample: Sample, seed: int) -> list[Row]:
-        rows = []
-        for repeat in range(task["start"], task["stop"]):
-            train, test = self.splitter.split(sample.buildings, seed, repeat)
-            model_seed = seed_for(seed, task["model"], repeat)
-            scores = models[task["model"]].evaluate(sample, (train, test), model_seed)
-            rows.append(
-                {
-                    "model": task["model"],
-                    "trained_on": EVERYTHING,
-                    "tested_on": EVERYTHING,
-                    "repeat": repeat,
-                    "train_rows": len(train),
-                    "test_rows": len(test),
-                    **asdict(scores),
-                }
-            )
-        return rows
+    def run(self, study: Study, task: Task) -> Results:
+        name = task["model"]
+        model = study.model(name, task["group"])
+        return resample(study, task, self.splitter, model, name, bool(study.needs(name)))

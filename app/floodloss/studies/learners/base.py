@@ -1,21 +1,49 @@
 """What every model of a study has."""
 
 from abc import abstractmethod
-from typing import Literal
+from dataclasses import dataclass
+from typing import Generic, Literal, Protocol, TypeVar
 
 import numpy as np
 from pydantic import Field
 
-from floodloss.errors import BadInput
-from floodloss.learning.encoding import Categories, encode
-from floodloss.learning.kernel import Floats
-from floodloss.learning.scores import Forecast, Scores, score
+from floodloss.learning.encoding import Categories, Encoder
+from floodloss.learning.kernel import Floats, Integers
+from floodloss.learning.scores import Forecast
 from floodloss.requests import Request
 from floodloss.studies.sample import Sample
-from floodloss.studies.splitters import Split
 
 
-class BaseModel(Request):
+class Fitted(Protocol):
+    """A learner that has learned. It takes encoded rows."""
+
+    def predict(self, X: Floats) -> Floats:
+        """The mean."""
+
+    def forecast(self, X: Floats, observed: Floats) -> Forecast:
+        """`observed` is for the CRPS alone."""
+
+
+F = TypeVar("F", bound=Fitted, covariant=True)
+
+
+@dataclass(frozen=True)
+class Trained(Generic[F]):
+    """A fitted learner, and the sample as it sees it."""
+
+    fitted: F
+    encoder: Encoder
+    X: Floats
+    y: Floats
+
+    def encoded(self, rows: Integers) -> Floats:
+        return self.encoder(self.X[rows])
+
+    def forecast(self, rows: Integers) -> Forecast:
+        return self.fitted.forecast(self.encoded(rows), self.y[rows])
+
+
+class BaseModel(Request, Generic[F]):
     features: tuple[str, ...] = Field(default=("@all",), min_length=1)
     shuffle: tuple[str, ...] = ()
     """Features whose values are dealt out to the rows at random, together, in each repeat."""
@@ -23,26 +51,27 @@ class BaseModel(Request):
     point: Literal["median", "mean"] = "median"
 
     @abstractmethod
-    def forecast(self, X: Floats, y: Floats, new: Floats, observed: Floats, seed: int) -> Forecast:
-        """Learn from `X` and `y`, and forecast `new`. `observed` is for the CRPS alone."""
+    def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> F: ...
 
-    @abstractmethod
-    def seconds(self, rows: int, features: int) -> float:
-        """A rough cost of one fit, which decides how many repeats share a unit."""
+    def seconds(self, rows: int, columns: int) -> float:
+        """A rough cost of one fit, which sizes the units and tells the time left."""
+        return rows * 3e-6
 
     def check(self, sample: Sample) -> None:
-        features = sample.expand(self.features)
-        sample.refuse_leaks(features)
-        if stray := [name for name in sample.expand(self.shuffle) if name not in features]:
-            raise BadInput(f"{stray[0]!r} is to be shuffled, but is not among the features.")
+        """Raise BadInput if the learner cannot take the features."""
 
-    def evaluate(self, sample: Sample, split: Split, seed: int) -> Scores:
-        train, test = split
-        features = sample.expand(self.features)
-        X = sample.matrix(features)
-        shuffled = np.isin(features, sample.expand(self.shuffle))
-        X[:, shuffled] = np.random.default_rng(seed).permutation(X[:, shuffled])
-        nominal = sample.nominal(features)
-        learned, new = encode(X[train], sample.y[train], X[test], nominal, self.categories)
-        forecast = self.forecast(learned, sample.y[train], new, sample.y[test], seed)
-        return score(sample.y[test], forecast, self.point)
+    def train(self, sample: Sample, rows: Integers, seed: int) -> Trained[F]:
+        """Learn from some rows of a sample. The features must be columns by now, not @sets."""
+        X = sample.matrix(self.features)
+        if self.shuffle:
+            shuffled = np.isin(self.features, self.shuffle)
+            X[:, shuffled] = np.random.default_rng(seed).permutation(X[:, shuffled])
+        nominal = [sample.is_nominal(name) for name in self.features]
+        encoder = Encoder(X[rows], sample.y[rows], nominal, self.categories)
+        fitted = self.fit(encoder(X[rows]), sample.y[rows], sample.buildings[rows], seed)
+        return Trained(fitted, encoder, X, sample.y)
+
+    def cost(self, sample: Sample) -> float:
+        nominal = sum(map(sample.is_nominal, self.features))
+        columns = len(self.features) + 3 * nominal * (self.categories == "one-hot")
+        return 0.002 + 0.004 * bool(nominal) + self.seconds(len(sample), columns)

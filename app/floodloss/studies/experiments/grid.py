@@ -1,0 +1,37 @@
+"""Forests over a grid of tree counts and mtry, judged on their out-of-bag rows."""
+
+from itertools import product
+
+import numpy as np
+from pydantic import Field
+
+from floodloss.errors import BadInput
+from floodloss.requests import Request
+from floodloss.studies.context import Model
+from floodloss.studies.learners.base import Trained
+from floodloss.studies.learners.forest import BaseForest, FittedForest, Mtry, Trees
+from floodloss.studies.sample import Sample
+from floodloss.studies.splitters.base import require
+
+
+class Grid(Request):
+    trees: tuple[Trees, ...] = Field(default=(), max_length=100)
+    mtry: tuple[Mtry, ...] = Field(default=(), max_length=100)
+
+    def forests(self, model: Model, sample: Sample) -> list[BaseForest]:
+        """An axis that is left out takes the model's own setting."""
+        if not isinstance(model, BaseForest):
+            raise BadInput("Only forests have out-of-bag rows.")
+        require(sample.buildings, 10, "buildings")
+        # Levels coded by their mean loss would carry the out-of-bag rows' losses into each tree.
+        return [
+            model.model_copy(update={"trees": trees, "mtry": mtry, "categories": "one-hot"})
+            for trees, mtry in product(self.trees or [model.trees], self.mtry or [model.mtry])
+        ]
+
+
+def grow(forest: BaseForest, sample: Sample, seed: int) -> Trained[FittedForest]:
+    """On one record of each building, or a tree would learn from a twin of its unseen rows."""
+    order = np.random.default_rng(seed).permutation(len(sample))
+    one_each = order[np.unique(sample.buildings[order], return_index=True)[1]]
+    return forest.train(sample, np.sort(one_each), seed)

@@ -1,0 +1,45 @@
+"""XGBoost, stopped early."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+from sklearn.model_selection import GroupShuffleSplit
+
+from floodloss.learning.kernel import Floats, Integers
+from floodloss.studies.learners.base import BaseModel, Fitted
+from floodloss.studies.learners.forest import Trees
+from floodloss.studies.learners.point import PointPredictor
+
+
+class BoostingModel(BaseModel[Fitted]):
+    learner: Literal["xgboost"]
+    trees: Trees = 100
+    max_depth: int = Field(default=6, ge=1, le=30)
+    patience: int = Field(default=10, ge=1)
+    learning_rate: float = Field(default=0.3, gt=0, le=1)
+    validation_share: float = Field(default=0.2, gt=0, le=0.5)
+    """Of the training buildings. They decide when to stop, and give the residuals."""
+
+    def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> Fitted:
+        import xgboost  # Its OpenMP must not be started before a worker forks.
+
+        splitter = GroupShuffleSplit(1, test_size=self.validation_share, random_state=seed)
+        learn, watch = next(splitter.split(X, groups=buildings))
+        booster = xgboost.train(
+            {"max_depth": self.max_depth, "eta": self.learning_rate, "nthread": 1, "seed": seed},
+            xgboost.DMatrix(X[learn], y[learn], nthread=1),
+            self.trees,
+            evals=[(xgboost.DMatrix(X[watch], y[watch], nthread=1), "held_out")],
+            early_stopping_rounds=self.patience,
+            verbose_eval=False,
+        )
+        best = (0, booster.best_iteration + 1)
+
+        def predict(rows: Floats) -> Floats:
+            return np.array(booster.inplace_predict(rows, best), np.float64).clip(0, 1)
+
+        return PointPredictor(predict, y[watch] - predict(X[watch]))
+
+    def seconds(self, rows: int, columns: int) -> float:
+        return 0.015 + rows * columns * 1e-6
