@@ -40,11 +40,13 @@ def test_every_route_but_the_health_check_needs_a_live_token(client, ok, db):
     ok("token", "revoke", made["id"])
 
     assert client.get("/healthz").json() == {"status": "ok"}
-    paths = client.get("/openapi.json").json()["paths"].keys() - {"/healthz"}
+    paths = client.get("/openapi.json").json()["paths"]
+    del paths["/healthz"]
     assert len(paths) >= 3
     for path in paths:
         for headers in ({}, bearer("guess"), bearer(made["token"])):
-            answer = client.get(path.format(job_id=1), headers=headers)
+            [method] = paths[path]
+            answer = client.request(method, path.format(job_id=1), headers=headers, json={})
             assert (answer.status_code, answer.json()["status"]) == (401, 401)
 
 
@@ -61,6 +63,11 @@ def test_jobs_and_scores(client, ok, sql, write, start_worker):
     first = client.get("/api/v1/scores?study=t&limit=5").json()
     rest = client.get(f"/api/v1/scores?study=t&offset={first['next_offset']}").json()
     assert first["items"] + rest["items"] == sql("SELECT * FROM report.scores ORDER BY metric")
+
+    counted = client.post("/api/v1/sql", json={"query": "SELECT count(*) FROM report.scores"})
+    assert counted.json() == [{"count": 9}]
+    for query in ("TABLE floodloss.tokens", "SELECT generate_series(1, 100001)"):
+        assert client.post("/api/v1/sql", json={"query": query}).status_code == 422
 
     for path, status in {"jobs/99": 404, "jobs/x": 422, "scores?stduy=t": 422}.items():
         answer = client.get(f"/api/v1/{path}")

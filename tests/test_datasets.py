@@ -112,3 +112,41 @@ def test_surveys_combine_and_clashes_are_named(survey, ok, refused, write):
 def test_unusable_queries_are_refused(ok, refused, query, cause):
     assert cause in refused("dataset", "create", "d", "--sql", query)
     assert ok("dataset", "list") == []
+
+
+@pytest.mark.parametrize(
+    ("source", "synthetic"),
+    [
+        ("report.observations WHERE survey <> 's'", True),
+        ("report.observations WHERE NOT synthetic", False),
+        ("report.observations WHERE event = 'Elbe'", False),
+        ("report.observations", True),
+        ('datasets."Made up"', True),
+    ],
+)
+def test_the_synthetic_label_follows_the_rows(survey, ok, write, source, synthetic):
+    ok("load", "survey", write("t.csv", "depth_m,rloss\n1,0.1"), "--name", "t", "--synthetic")
+    ok("dataset", "create", "Made up", "--survey", "t")
+    summary = ok("dataset", "create", "d", "--sql", f"SELECT depth_m, loss_ratio FROM {source}")
+    assert summary["synthetic"] == synthetic
+
+
+def test_a_recoded_column_does_not_keep_the_old_order(ok, write):
+    mapping = write("m.toml", "[columns.age]\norder = ['old', 'new']")
+    ok(
+        "load",
+        "survey",
+        write("s.csv", "depth_m,rloss,age\n1,0.1,old"),
+        "--name",
+        "s",
+        "--mapping",
+        mapping,
+    )
+    for name, age, order in [
+        ("a", "attributes ->> 'age'", ["old", "new"]),
+        ("b", "'pre-war'", None),
+    ]:
+        summary = ok(
+            "dataset", "create", name, "--sql", f"SELECT loss_ratio, {age} AS age FROM observations"
+        )
+        assert summary["columns"][1]["order"] == order

@@ -39,7 +39,7 @@ def check(load):
         )
         assert (house["area"], house["west"]) == (pytest.approx(200, rel=2e-3), pytest.approx(6.1))
         assert (house["attributes"]["storeys"], "storeys" in garage["attributes"]) == (2.5, False)
-        assert "city" not in house["attributes"]
+        assert house["attributes"]["city"] == "Düren"
 
     return check
 

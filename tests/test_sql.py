@@ -68,6 +68,17 @@ def test_geometry_exports_with_its_crs(ok, tmp_path, read):
     assert frame.geometry.x.tolist() == frame["n"].tolist() == list(range(1, 10_002))
 
 
+def test_a_geopackage_takes_any_column_names(ok, refused, tmp_path):
+    ok(
+        "sql",
+        "SELECT 'way/1' AS fid, 1 AS geom, ST_Point(1, 2) AS shape",
+        "-o",
+        tmp_path / "t.gpkg",
+    )
+    assert geopandas.read_file(tmp_path / "t.gpkg")["fid"].tolist() == ["way/1"]
+    assert "case" in refused("sql", 'SELECT 1 AS a, 2 AS "A"', "-o", tmp_path / "t.gpkg")
+
+
 def test_an_empty_result_keeps_its_columns(ok, tmp_path):
     ok("sql", "SELECT id, name, created_at FROM report.jobs", "-o", tmp_path / "t.parquet")
     assert list(pd.read_parquet(tmp_path / "t.parquet")) == ["id", "name", "created_at"]

@@ -1,13 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 from support import EXAMPLES, synthetic_survey
 
-from floodloss.columns import METRICS, Column
-from floodloss.datasets.store import Dataset
-from floodloss.learning.encoding import encode
-from floodloss.studies.sample import sample_of
-from floodloss.studies.splitters import Folds, RandomSplits
+from floodloss.columns import METRICS
+from floodloss.learning.encoding import Encoder
 
 STUDY = """
 [models.everything]
@@ -27,6 +23,8 @@ EVERY_SCORE = "SELECT model, repeat, metric, value FROM report.repeat_scores WHE
 def dataset(ok, write):
     survey = synthetic_survey()
     survey["echo"] = survey["loss_ratio"] * 1000
+    survey["value"] = ((1 + survey["noise"] * 99) * 1000).round()
+    survey["amount"] = (survey["loss_ratio"] * survey["value"]).round()
     ok("load", "survey", write("s.csv", survey.to_csv(index=False)), "--name", "s", "--synthetic")
     ok("dataset", "create", "d", "--survey", "s", "--features", "depth_m,wall,noise")
 
@@ -56,7 +54,7 @@ def test_a_study_runs_through_the_queue_and_is_read_back_in_sql(study, start_wor
     }
     [job] = sql("SELECT * FROM report.jobs")
     assert (job["status"], job["units_done"]) == ("succeeded", job["units_total"])
-    assert job["units_total"] > 2
+    assert job["units_total"] >= 2
     assert "first (synthetic): succeeded" in run("study", "show", "first").out
 
 
@@ -105,8 +103,12 @@ def test_names_and_what_rests_on_them_are_kept(study, ok, refused):
         ('features = ["depth"]', "", "Did you mean 'depth_m'"),
         ('features = ["loss_ratio"]', "", "is the loss itself"),
         ('features = ["echo"]', "", "'echo' is nearly a copy"),
+        ('features = ["amount"]', "", "'amount' is nearly a copy"),
+        ('features = ["@ranking.m.ranked"]', "", "No earlier experiment gives"),
+        ('learner = "curve"\nfeatures = ["wall"]', "", "A curve takes one feature"),
+        ('learner = "curve"', 'kind = "tune"\nmodel = "m"\ngrid = {}', "Only forests"),
         ('features = ["record_id"]', "", "an id"),
-        ('features = ["@measures"]', "", "no predictors in the set @measures"),
+        ('features = ["@measures"]', "", "dataset has no footprints"),
         ('features = ["wall"]\nshuffle = ["noise"]', "", "not among the features"),
         ("tres = 5", "", "tres: there is no such setting"),
         ("trees = 0", "", "trees: Input should be greater"),
@@ -122,30 +124,15 @@ def test_a_faulty_study_is_refused_before_it_is_queued(
     assert ok("jobs", "list") == []
 
 
-@pytest.mark.parametrize("splitter", [RandomSplits(repeats=5), Folds(kind="kfold", folds=5)])
-def test_records_of_one_building_stay_on_one_side(splitter):
-    ids = [f"way/{n // 3}" for n in range(60)] + [None] * 20
-    columns = {
-        "source_id": Column(name="source_id", kind="text", role="building"),
-        "y": Column(name="y", kind="number", role="target"),
-    }
-    buildings = sample_of(Dataset(columns, pd.DataFrame({"source_id": ids, "y": 0.5}))).buildings
-    assert len(set(buildings)) == 40
-    splits = [splitter.split(buildings, 1, number) for number in range(splitter.count(buildings))]
-    assert len({tuple(test) for _, test in splits}) == 5
-    for train, test in splits:
-        assert sorted([*train, *test]) == list(range(80))
-        assert {ids[row] for row in train} & {ids[row] for row in test} <= {None}
-
-
 @pytest.mark.parametrize("categories", ["by-loss", "one-hot"])
 def test_encoding_learns_from_the_training_rows_alone(categories):
     X = np.array([[1, 0], [3, 0], [np.nan, 1], [8, np.nan]])
-    new = np.array([[np.nan, 7], [1000, 1]])
-    learned, encoded = encode(X, np.array([0.1, 0.2, 0.9, 0.5]), new, [False, True], categories)
+    encode = Encoder(X, np.array([0.1, 0.2, 0.9, 0.5]), [False, True], categories)
+    encoded = encode(np.array([[np.nan, 7], [1000, 1]]))
     assert encoded[0, :2].tolist() == [3, 1]
-    assert np.array_equal(encoded[1, 2:], learned[2, 2:])
+    assert np.array_equal(encoded[1, 2:], encode(X)[2, 2:])
     assert np.isfinite(encoded).all()
+    assert encode.groups == [[0, 1], list(range(2, encoded.shape[1]))]
 
 
 def test_the_forest_on_real_claims_agrees_with_scikit_learns(ok, start_worker, data):

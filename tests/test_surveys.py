@@ -99,6 +99,15 @@ def test_ambiguity_is_refused_with_the_option_that_settles_it(
         ("depth_m,rloss,lon\n1,0.1,6", "the other is missing"),
         ("depth_m,rloss,age\n1,0.1,-999", "a code for unknown"),
         ("depth_m,loss,value\n1,5000,200\n1,9000,300", "same unit"),
+        ("depth_cm,rloss\n50,0.1\n-999,0.1", "a code for unknown: row 3"),
+        ("depth_cm;loss;value;lon;lat\n50;150;300.000;6.08312;50.77612", "--decimal"),
+        ("depth_m,loss,value\n0.5,150,300.000", "--decimal"),
+        ("depth_m,Loss (GBP),Value (EUR)\n1,10,100", "in EUR and GBP"),
+        ("depth_m,rloss,loss,value\n1,1,1000,100000", "--loss-unit percent"),
+        (
+            "depth_m,rloss,hours" + "".join(f"\n1,0.1,{n if n % 6 else '>72'}" for n in range(60)),
+            "'>72'",
+        ),
         ("depth_m,rloss\n1,\n2,", "No row can be used"),
     ],
 )
@@ -114,6 +123,26 @@ def test_personal_data_reach_no_report(ok, sql, command, db):
     views = db.execute("SELECT viewname FROM pg_views WHERE schemaname = 'report'").fetchall()
     assert "SECRET" not in str([summary, *(sql(f"TABLE {view['viewname']}") for view in views)])
     assert str(db.execute("TABLE observations").fetchall()).count("SECRET") == 7
+
+
+def test_addresses_are_known_by_their_values_too(ok, command, column):
+    row = '1,0.1,"12 Mill Lane, York",Hauptstr. 4,0241 55123,a@b.org,3 storeys,rural'
+    ok(*command(f"depth_m,rloss,Location,Standort,Call,Write,kind,setting\n{row}"))
+    assert column("attributes") == [{"kind": "3 storeys", "setting": "rural"}]
+
+
+def test_total_may_be_a_level(ok, command):
+    rows = "".join(f"\n{state},1,0.5" for state in ["minor", "average", "total"] * 3)
+    assert ok(*command(f"state,depth_m,rloss{rows}"))["set_aside"] == 0
+
+
+def test_a_correction_changes_what_was_derived_and_not_what_was_measured(
+    ok, refused, command, column
+):
+    ok(*command("id,depth_above_floor_m,floor_height_m,rloss,loss,value\na,0.5,0.3,0.1,10,100"))
+    ok(*command("id,floor_height_m\na,0.9", "--correct"))
+    assert column("ARRAY[depth_m, depth_above_floor_m]") == [[1.4, 0.5]]
+    assert "loss_ratio of its own" in refused(*command("id,loss\na,50", "--correct"))
 
 
 def test_the_documented_mapping(ok, command, column):

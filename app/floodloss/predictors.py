@@ -10,13 +10,21 @@ from floodloss.text import key
 MANY_LEVELS = 20
 
 _PERSONAL = re.compile(
-    r"addr|adres|anschrift|strasse|postcode|postal|zip_?code|phone|telefon|e_?mail"
-    r"|(^|_)(street|str|plz|zip)(_(name|no|nr|number|\d))?$|^house_?(no|nr|num)"
-    r"|^((first|last|sur|full|family|owner|respondent|contact)_?)?name$|^(owner|contact)$"
+    r"addr|adres|anschrift|strasse|post_?code|postal|zip_?code|phone|telefon|e_?mail|haus_?n"
+    r"|(^|_)(street|str|road|plz|zip)(_(name|no|nr|number|and_\w+|\d))?$|^house_?(no|nr|num)"
+    r"|^((first|last|sur|full|family|owner|respondent|contact|vor|nach)_?)?name$"
+    r"|^(owner|contact|tel|mobile|handy)$"
+)
+_PERSONAL_VALUE = (
+    r"\S+@\S+\.\w+|^(?:\+|\(?0)\d+\)?[ /]\d[\d /-]{3,}$"
+    r"|(?:stra(?:ß|ss)e|str\.?|weg|gasse|platz|allee|straat|laan) ?\d"
+    r"|\d\w? (?:\S+ )+(?:street|st|road|rd|lane|ln|avenue|ave|drive|dr|way|place|court|close)\b"
+    r"|^(?:\d+\w?,? )?(?:rue|avenue|via|calle|rua) \S"
 )
 _OUTCOME = re.compile(
-    r"loss|damag|dmg|schad|payment|paid|payout|claim|repair|compensat|indemni|reimburs|destroy"
-    r"|(^|_)(odr|dr|drb)(_|$)|^(?!.*(replace|rebuild|construct|reinstate)).*cost"
+    r"loss|damag|dmg|schad|payment|paid|payout|claim|repa(ir|ra)|compensat|indemni|reimburs"
+    r"|destroy|settled|settlement(_amount)?$|(^|_)(odr|dr|drb)(_|$)"
+    r"|^(?!.*(replace|rebuild|construct|reinstate|bau)).*(cost|kosten)"
 )
 _IDENTIFIER = re.compile(
     r"(^|_)(id|uuid|guid|fid|key|ref|objectid|globalid)$|(^|_)(date|datum|timestamp)(_|$)"
@@ -31,6 +39,12 @@ _DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?(?: .*)?"
 
 def is_personal(name: str) -> bool:
     return bool(_PERSONAL.search(_words(name)))
+
+
+def holds_personal_data(texts: pd.Series) -> bool:
+    """Whether addresses, phone numbers or e-mail addresses are common, whatever the header."""
+    sample = texts.dropna().head(1000).str[:200]
+    return bool(sample.str.contains(_PERSONAL_VALUE, case=False).mean() > 0.2)
 
 
 def may_predict(name: str, kind: Kind) -> bool:

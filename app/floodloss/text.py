@@ -1,9 +1,10 @@
-"""Users' bytes as text, and users' spellings as comparable keys."""
+"""Bytes as text, values as JSON, and users' spellings as comparable keys."""
 
 import re
 import unicodedata
 
 from charset_normalizer import from_bytes
+from pydantic_core import to_json
 
 from floodloss.errors import BadInput
 
@@ -15,6 +16,11 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     if text is None:
         raise BadInput(f"The file is not text in {' or '.join(encodings)}. Save it as UTF-8.")
     return str(text)
+
+
+def as_json(value: object) -> str:
+    """NaN, which JSON lacks, becomes null."""
+    return to_json(value, inf_nan_mode="null", bytes_mode="hex", fallback=str).decode()
 
 
 def key(name: str) -> str:

@@ -475,6 +475,7 @@ def upgrade() -> None:
         sa.Column("loss_ratio", sa.Double(), nullable=False),
         sa.Column("loss", sa.Double(), nullable=True),
         sa.Column("value", sa.Double(), nullable=True),
+        sa.Column("derived", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column("attributes", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column(
             "geom",

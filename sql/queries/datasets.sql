@@ -20,6 +20,9 @@ DELETE FROM datasets WHERE name = %(name)s;
 -- name: surveys
 SELECT survey AS name, columns, synthetic, matched_to FROM report.surveys ORDER BY 1;
 
+-- name: named
+SELECT name, columns, synthetic FROM datasets WHERE name = ANY(%(names)s::text[]) ORDER BY 1;
+
 -- name: awaiting_match
 SELECT survey FROM report.observations
 WHERE survey = ANY(%(surveys)s) AND collection IS NOT NULL AND match_candidates IS NULL LIMIT 1;

@@ -9,12 +9,16 @@ FROM (
 ) AS chosen, ST_PointOnSurface(geom) AS inside
 ORDER BY md5(source_id);
 
--- name: real_namesakes
--- The demo replaces what has its name, so none of that may be real work.
-SELECT 'survey' AS what FROM surveys WHERE name = %(name)s AND NOT synthetic
-UNION ALL
-SELECT 'dataset' FROM datasets WHERE name = %(name)s AND NOT synthetic
-UNION ALL
-SELECT 'study' FROM report.studies WHERE study = %(name)s AND NOT synthetic
-UNION ALL
-SELECT 'building collection' FROM collections WHERE name = %(name)s AND is_current AND NOT synthetic;
+-- name: is_taken
+-- The demo replaces what has its name, so none of that may be real, or have other work resting on it.
+SELECT EXISTS (
+    SELECT FROM report.surveys
+    WHERE CASE WHEN survey = %(name)s THEN NOT synthetic ELSE matched_to = %(name)s END
+    UNION ALL
+    SELECT FROM report.studies
+    WHERE CASE WHEN study = %(name)s THEN NOT synthetic ELSE dataset = %(name)s END
+    UNION ALL
+    SELECT FROM datasets WHERE name = %(name)s AND NOT synthetic
+    UNION ALL
+    SELECT FROM collections WHERE name = %(name)s AND is_current AND NOT synthetic
+) AS taken;

@@ -13,4 +13,5 @@ CALL grant_reader(%(role)s);
 SELECT has_schema_privilege('floodloss', 'USAGE'),
        set_config('search_path', concat_ws(', ', 'report', nullif(current_setting('search_path'), '')), true),
        set_config('cursor_tuple_fraction', '1', true),
+       set_config('floodloss.only_survey', %s, true),
        set_config('jit', 'off', true);

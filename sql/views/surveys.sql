@@ -34,7 +34,9 @@ LEFT JOIN LATERAL (
         SELECT region_id FROM floodloss.region_pieces AS piece
         WHERE ST_Intersects(piece.geom, coalesce(observations.geom, ST_PointOnSurface(buildings.geom)))
     )
-) AS around ON true;
+) AS around ON true
+-- Unset, except while floodloss finds out which surveys a dataset's query draws on.
+WHERE coalesce(current_setting('floodloss.only_survey', true), '') IN ('', surveys.name);
 COMMENT ON VIEW report.observations IS 'Each usable survey record, with the building it matched, if any.';
 
 CREATE OR REPLACE VIEW report.attrition AS

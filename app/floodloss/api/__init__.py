@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 
 from floodloss import __version__
-from floodloss.api import problems, results
+from floodloss.api import problems, results, sql
 
 
 def create_app(database_url: str) -> FastAPI:
@@ -11,7 +11,8 @@ def create_app(database_url: str) -> FastAPI:
     app = FastAPI(title="floodloss", version=__version__, docs_url=None, redoc_url=None)
     app.state.database_url = database_url
     problems.install(app)
-    app.include_router(results.router, prefix="/api/v1")
+    for routes in (results, sql):
+        app.include_router(routes.router, prefix="/api/v1")
 
     @app.get("/healthz")
     def health() -> dict[str, str]:

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from floodloss.errors import BadInput, NotFound
+from floodloss.errors import Failure, NotFound
 
 
 def install(app: FastAPI) -> None:
@@ -21,8 +21,8 @@ def install(app: FastAPI) -> None:
     def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
         return _problem(422, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors()))
 
-    @app.exception_handler(BadInput)
-    def bad_input(_: Request, error: BadInput) -> JSONResponse:
+    @app.exception_handler(Failure)
+    def failed(_: Request, error: Failure) -> JSONResponse:
         return _problem(404 if isinstance(error, NotFound) else 422, str(error))
 
     @app.exception_handler(psycopg.OperationalError)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from floodloss.cli.options import Json, Replace, Synthetic, database, group
-from floodloss.cli.output import Row, done, label, say, show, table
+from floodloss.cli.output import Row, done, label, notes, say, show, table
 from floodloss.errors import BadInput
 
 app = group("Freeze surveys or a query as training data.")
@@ -87,3 +87,4 @@ def _render(summary: Row) -> None:
     say(f"{summary['name']}{label(summary)}: {summary['rows']:,} rows, hash {summary['hash'][:12]}")
     say("")
     table(summary["columns"], ["name", "kind", "unit", "role", "missing"])
+    notes(summary)

@@ -5,6 +5,7 @@ import shutil
 import sys
 from contextlib import redirect_stdout
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,6 @@ import typer
 
 from floodloss.cli.options import Json, database
 from floodloss.cli.output import Row, say, show
-from floodloss.errors import BadInput
 
 NAME = "synthetic-demo"
 SEED = 2021
@@ -45,8 +45,8 @@ def demo(
     footprints, survey = osm or folder / "synthetic-town.osm.pbf", folder / "synthetic-survey.csv"
     design = folder / "synthetic-study.toml"
     with database() as db:
-        if real := db.first("demo.real_namesakes", name=NAME):
-            raise BadInput(f"The demo would replace your {real['what']} named {NAME!r}.")
+        names = (NAME if number == 1 else f"{NAME}-{number}" for number in count(1))
+        name = next(name for name in names if not db.one("demo.is_taken", name=name)["taken"])
         if not db.rows("workers.list"):
             services.start_worker(db)
         folder.mkdir(parents=True, exist_ok=True)
@@ -55,16 +55,16 @@ def demo(
         if not osm:
             town.write(footprints, SEED)
 
-        afresh = ("--name", NAME, "--replace")
+        afresh = ("--name", name, "--replace")
         run("load", "buildings", footprints, *afresh, "--synthetic")
-        flood.write_survey(db, NAME, survey, RECORDS, SEED)
+        flood.write_survey(db, name, survey, RECORDS, SEED)
         run("load", "survey", survey, *afresh, "--synthetic")
-        run("match", NAME, "--buildings", NAME)
-        if db.first("studies.lock", name=NAME):
-            results.delete(db, NAME)
-        run("dataset", "create", NAME, "--survey", NAME, "--replace")
-        run("study", "run", design, "--dataset", NAME, *afresh)
-        study = results.describe(db, NAME) | {"folder": folder, "rule": flood.RULE}
+        run("match", name, "--buildings", name)
+        if db.first("studies.lock", name=name):
+            results.delete(db, name)
+        run("dataset", "create", name, "--survey", name, "--replace")
+        run("study", "run", design, "--dataset", name, *afresh)
+        study = results.describe(db, name) | {"folder": folder, "rule": flood.RULE}
     show(study, json, _render)
 
 
@@ -90,6 +90,8 @@ def _render(study: Row) -> None:
         "",
         f"The files are in {study['folder']}. Try next:",
         f'  {floodloss} sql "SELECT model, metric, mean, sd FROM report.scores"',
+        f"  {floodloss} study run footprints --dataset {study['dataset']} --name paper --quick",
+        f"  {floodloss} report {study['study']} -o demo.html",
         f"  {floodloss} demo --osm your-town.osm.pbf",
         f"  {floodloss} load survey your-survey.csv --name mine --dry-run",
         f"  {floodloss} down    (stops the database and the worker)",

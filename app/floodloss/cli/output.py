@@ -12,9 +12,9 @@ Row = Mapping[str, Any]
 
 def show(result: Any, as_json: bool, render: Callable[[Any], None] | None = None) -> None:
     if as_json:
-        from pydantic_core import to_json
+        from floodloss import text
 
-        print(to_json(result, inf_nan_mode="null", bytes_mode="hex", fallback=str).decode())
+        print(text.as_json(result))
     else:
         (render or table)(result)
 

@@ -12,6 +12,7 @@ QUICK = "This is a quick run, with fewer trees and splits than the study asks fo
 
 
 def render_plan(plan: Row) -> None:
+    say(f"The dataset has {plan['rows']:,} rows of {plan['buildings']:,} buildings.")
     say(
         f"Expected work: {plan['fits']:,} model fits in {plan['units']:,} units, "
         f"roughly {duration(plan['core_seconds'])} of one core."

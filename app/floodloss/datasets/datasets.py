@@ -1,7 +1,6 @@
 """Creating, describing and deleting datasets."""
 
 import json
-import re
 from typing import Self
 
 import pandas as pd
@@ -10,7 +9,7 @@ from psycopg.errors import DependentObjectsStillExist
 from pydantic import model_validator
 
 from floodloss.columns import Column, Role
-from floodloss.datasets import roles, store
+from floodloss.datasets import provenance, roles, store
 from floodloss.datasets.store import Dataset
 from floodloss.db import Database, Row, reader
 from floodloss.db.queries import query
@@ -57,7 +56,7 @@ def create(db: Database, request: CreateDataset) -> Row:
         frame = pd.DataFrame(list(result.rows()), columns=list(result.types), dtype=object)
     if frame.empty:
         raise BadInput("The query gives no rows." if request.sql else "No observation has matched.")
-    sources = _sources(frame, sql, surveys)
+    sources = provenance.sources(db, sql, frame, surveys)
     dataset = roles.describe(frame, result.types, sources)
     dataset = roles.assign(dataset, request.roles(), only_these_predict=bool(request.features))
     _check_target(dataset)
@@ -79,7 +78,10 @@ def create(db: Database, request: CreateDataset) -> Row:
         if not created:
             raise BadInput(f"A dataset named {request.name!r} exists. To swap it, add --replace.")
         store.write(db, request.name, columns, rows)
-    return _summary(db.named("datasets", "dataset", request.name), dataset)
+    unmatched = [survey["name"] for survey in sources if not survey.get("matched_to", True)]
+    notes = [f"Survey {name!r} is not matched, so its rows have no measures." for name in unmatched]
+    summary = _summary(db.named("datasets", "dataset", request.name), dataset)
+    return summary | {"notes": notes if "area" in dataset.columns else []}
 
 
 def describe(db: Database, name: str) -> Row:
@@ -111,16 +113,6 @@ def _query_of_surveys(db: Database, request: CreateDataset, surveys: list[Row]) 
         raise BadInput(f"Survey {stale['survey']!r} has changed since its match. Match it again.")
     parameters = {"surveys": names, "keep_unmatched": request.keep_unmatched}
     return ClientCursor(db).mogrify(query("datasets.of_surveys"), parameters)
-
-
-def _sources(frame: pd.DataFrame, sql: str, surveys: list[Row]) -> list[Row]:
-    """The surveys that the rows name, or else that the query names, or else all that it can see."""
-    if "survey" in frame:
-        names = set(frame["survey"].map(str))
-    else:
-        names = {text.replace("''", "'") for text in re.findall("'((?:[^']|'')*)'", sql)}
-    named = [survey for survey in surveys if survey["name"] in names]
-    return named or (surveys if "observations" in sql.lower() else [])
 
 
 def _check_target(dataset: Dataset) -> None:

@@ -24,11 +24,14 @@ KINDS: dict[str, Kind] = {
     "text[]": "list",
 }
 LEFT_OUT = ("geometry", "geography")
+SYSTEM_COLUMNS = ("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid")
 JSON = ("json", "jsonb")
 
 
 def describe(frame: pd.DataFrame, types: dict[str, str], surveys: Sequence[Row]) -> Dataset:
-    """`surveys` are those that the rows may come from."""
+    """`surveys` are the surveys and datasets that the rows come from."""
+    if reserved := [name for name in types if name in SYSTEM_COLUMNS]:
+        raise BadInput(f"PostgreSQL keeps the column name {reserved[0]!r}. Rename it with AS.")
     found: list[tuple[Column, pd.Series]] = []
     for name, sql_type in types.items():
         if name == "attributes" and sql_type in JSON:
@@ -72,7 +75,7 @@ def _spread(
         for other in others:
             values = values.combine_first(frame[other])
         # A survey's own "area" is not the footprint's.
-        clashes = key(name) in taken or name in STANDARD or name in BOOKKEEPING
+        clashes = key(name) in taken or name in (*STANDARD, *BOOKKEEPING, *SYSTEM_COLUMNS, "_row")
         own_name = f"survey_{name}"[:60] if clashes else name
         yield _typed(own_name, values, _json_kind(values), _known(name, surveys))
 
@@ -109,7 +112,13 @@ def _typed(
         if np.isinf(values).any():
             raise BadInput(f"Column {name!r} holds infinity. Turn it into NULL with NULLIF.")
         values += 0.0  # -0.0 would change the hash.
-    if known and known.kind == kind:
+    if key(name) == "building_id":
+        return Column(name=name, kind=kind, role="building"), values
+    if (
+        known
+        and known.kind == kind
+        and (not known.order or values.dropna().isin(known.order).all())
+    ):
         return known.model_copy(update={"name": name}), values
     if known:
         return Column(name=name, kind=kind, role=known.role), values

@@ -29,12 +29,16 @@ class Result:
 
 
 @contextmanager
-def read(db: Database, sql: str, time_limit_s: float = TIME_LIMIT_S) -> Iterator[Result]:
+def read(
+    db: Database, sql: str, time_limit_s: float = TIME_LIMIT_S, only_survey: str = ""
+) -> Iterator[Result]:
     """Stream the rows of a query that nobody has vouched for."""
+    if "\0" in sql:  # PostgreSQL would run what comes before it, and ignore the rest.
+        raise BadInput("The query holds a NUL character.")
     with psycopg.connect(reader_url(db), client_encoding="utf8", connect_timeout=10) as reader:
         reader.read_only = True
         reader.adapters.register_loader("numeric", FloatLoader)
-        if reader.execute(query("logins.configure_reader")).fetchall()[0][0]:
+        if reader.execute(query("logins.configure_reader"), [only_survey]).fetchall()[0][0]:
             raise Failure("FLOODLOSS_READER_URL names a login that can read private tables.")
         # A named cursor takes a single query: no second statement, no SET, no DO.
         with _deadline(reader, time_limit_s) as expired, reader.cursor("query") as cursor:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import shapely
-from pydantic_core import to_json
 
 from floodloss.columns import ADDRESS
 from floodloss.errors import unknown
@@ -13,7 +12,7 @@ from floodloss.ingest import vectors
 from floodloss.ingest.osm import not_a_building
 from floodloss.ingest.staged import Staged
 from floodloss.ingest.values import as_text
-from floodloss.text import key
+from floodloss.text import as_json, key
 
 # Columns are looked for under these names, in this order.
 ID_COLUMNS = ("source_id", "building_id", "id", "osm_id", "fid", "objectid")
@@ -38,7 +37,7 @@ def read(path: Path, crs: str | None, layer: str | None, id_column: str | None) 
         shapes = shapely.to_wkb(_polygons_only(batch.shapes), hex=True)
         for record, geom, dimension in zip(records, shapes, dimensions, strict=True):
             source_id, tag = as_text(record.get(identifier)), as_text(record.get(tag_column))
-            street, number, postcode, city = (as_text(record.pop(c, None)) for c in address_columns)
+            street, number, postcode, city = (as_text(record.get(c)) for c in address_columns)
             tag = tag and tag.lower()
             reason = not_a_building(tag, record) or _shape_fault(dimension)
             yield Staged(
@@ -77,5 +76,4 @@ def _shape_fault(dimension: int) -> str | None:
 
 def _json(record: dict[str, Any]) -> str:
     known = {name: value for name, value in record.items() if value is not None and value == value}
-    text = to_json(known, inf_nan_mode="null", bytes_mode="hex", fallback=str).decode()
-    return text.replace("\\u0000", "\\ufffd")  # jsonb cannot hold NUL.
+    return as_json(known).replace("\\u0000", "\\ufffd")  # jsonb cannot hold NUL.

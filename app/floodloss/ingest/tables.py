@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -192,7 +193,8 @@ def _named(cells: pd.DataFrame, header: Cells) -> pd.DataFrame:
 
 def _usual_mark(cells: pd.DataFrame, otherwise: Mark | None) -> Mark | None:
     sample = {text for _, column in cells.head(500).items() for text in column.dropna()}
-    marks = evident_marks([readings(text) for text in sample])
+    # Coordinates are pasted from maps, with a point, into files of either kind.
+    marks = evident_marks([readings(text) for text in sample if not re.search(r"\.\d{4}", text)])
     if len(marks) > 1:
         return None
     return marks.pop() if marks else otherwise

@@ -121,20 +121,21 @@ def evident_marks(cells: list[Readings]) -> set[Mark]:
     }
 
 
-def numbers(cells: pd.Series, notation: Notation) -> pd.DataFrame:
+def numbers(cells: pd.Series, notation: Notation, is_money: bool = False) -> pd.DataFrame:
     """Each cell's `value` (NaN if it is missing or no number) and the `unit` typed beside it."""
     codes, texts = pd.factorize(cells)
     read = [readings(text) for text in texts.tolist()]
     evident = evident_marks(read)
-    mark = notation.stated or (evident.pop() if len(evident) == 1 else None)
-    mark = mark or (None if evident else notation.usual)
+    certain = notation.stated or (next(iter(evident)) if len(evident) == 1 else None)
+    mark = certain or (None if evident else notation.usual)
 
     def value(text: str, cell: Readings) -> float | None:
         if cell.point is None or cell.comma is None or cell.point == cell.comma:
             return cell.comma if cell.point is None else cell.point
         if notation.typed and "." in text:
             return cell.point
-        if mark is None:
+        # Whatever other columns do, "300.000" is an odd way to write 300 euros.
+        if mark is None or (is_money and not certain and mark in text):
             raise BadInput(
                 f"Column {cells.name!r}, row {cells.index[cells == text][0]}: {text!r} may be "
                 f"{cell.point:g} or {cell.comma:g}. Name the decimal mark with --decimal."

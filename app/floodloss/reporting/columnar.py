@@ -13,6 +13,7 @@ import shapely
 from pyproj import CRS
 
 from floodloss.db.reader import Result
+from floodloss.errors import BadInput
 from floodloss.reporting.export import plain
 
 ARROW_TYPES = {
@@ -37,7 +38,12 @@ def write(result: Result, path: Path) -> None:
         # Held whole: GDAL would swallow an error that the query raises half-way.
         table = pa.Table.from_batches(batches, schema)
         options = {"geometry_type": "Unknown", "crs": crs.to_wkt()} if crs else {}
-        pyogrio.write_arrow(table, path, driver="GPKG", geometry_name=geometry, **options)
+        if len({name.lower() for name in schema.names}) < len(schema):
+            raise BadInput("A GeoPackage's column names must differ in more than case.")
+        own = {"FID": "floodloss_fid", "GEOMETRY_NAME": geometry or "geom"}
+        pyogrio.write_arrow(
+            table, path, driver="GPKG", geometry_name=geometry, layer_options=own, **options
+        )
         return
     if crs:
         column = {"encoding": "WKB", "geometry_types": [], "crs": crs.to_json_dict()}

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -49,7 +50,7 @@ def plain(value: Any) -> str | float | bool | None:
 def _csv(result: Result, path: Path) -> None:
     def inert(value: Any) -> Any:
         risky = isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
-        return f"'{value}" if risky else plain(value)
+        return f"'{value}" if risky and not re.fullmatch(r"-[0-9.]+", value) else plain(value)
 
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)

@@ -6,6 +6,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from floodloss.columns import DEPTHS, MEASURES, STANDARD, Column
 from floodloss.datasets.store import CACHED_DATASETS, Dataset
@@ -13,6 +15,7 @@ from floodloss.errors import BadInput, unknown
 from floodloss.learning.kernel import Floats, Integers
 
 NEAR_COPY = 0.98  # Rank correlation with the target.
+MOST_RECORDS_A_BUILDING = 8  # On average.
 POOL = "all"
 
 
@@ -84,10 +87,13 @@ class Sample:
             raise BadInput(f"Column {name!r} is the loss itself, so it cannot predict it.")
         if name not in self.coded:
             raise BadInput(f"Column {name!r} is an id or free text, which cannot predict.")
-        pairs = pd.DataFrame({"x": self.coded[name], "y": self.y}).dropna()
-        if name in DEPTHS or self.is_nominal(name) or len(pairs) < 10:
+        if name in DEPTHS or self.is_nominal(name):
             return
-        if abs(pairs.corr("spearman").iat[0, 1]) > NEAR_COPY:
+        # An amount of money gives the ratio away once it is divided by the value.
+        values = pd.Series(self.coded[name])
+        versions = pd.DataFrame({"as_is": values, "share": values / self.coded.get("value", 1)})
+        correlations = versions.assign(y=self.y).corr("spearman", min_periods=10)["y"].drop("y")
+        if (correlations.abs() > NEAR_COPY).any():
             raise BadInput(
                 f"Column {name!r} is nearly a copy of the loss. Leave it out of the model's "
                 "features, or make the dataset with --features."
@@ -121,13 +127,19 @@ def _code(column: Column, values: pd.Series) -> Floats:
 
 
 def _buildings(dataset: Dataset) -> Integers:
-    """A row is known by its building; failing that by its footprint, its record, or itself."""
+    """Rows that share a building's id, a record's id, a footprint or a position are linked."""
     frame = dataset.frame
-    footprint = ["area", "perimeter"] if {"area", "perimeter"} <= set(frame) else []
-    record = [name for name in ("survey", "record_id") if name in frame and "record_id" in frame]
-    keys = pd.Series(np.nan, frame.index)
-    for offset, names in enumerate((dataset.named("building"), footprint, record)):
-        if names:
-            keys = keys.fillna(frame.groupby(names).ngroup() + (offset + 1) * len(frame))
-    codes: Integers = pd.factorize(keys.fillna(frame.index.to_series()))[0]
-    return codes
+    ids = [[name] for name in dataset.named("building")]
+    ids += [list(frame.filter(["survey", "record_id"]))] if "record_id" in frame else []
+    # Rounded measures and town centres are shared by many buildings, and identify none.
+    traces = [
+        names
+        for names in (list(frame.filter(MEASURES)), list(frame.filter(["lon", "lat"])))
+        if names and frame.groupby(names).size().mean() <= MOST_RECORDS_A_BUILDING
+    ]
+    rows = pd.Series(np.arange(len(frame)))
+    firsts = [rows.groupby([frame[n] for n in names]).transform("min") for names in ids + traces]
+    ends = pd.concat([rows, *firsts]).dropna().astype(int)
+    links = coo_array((np.ones(len(ends)), (ends.index, ends)))
+    labels: Integers = connected_components(links, directed=False)[1]
+    return labels

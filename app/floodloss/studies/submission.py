@@ -27,9 +27,12 @@ def submit(db: Database, request: RunStudy) -> Row:
     design = request.design.quickened() if request.quick else request.design
     with db.transaction():
         stored = db.named("datasets", "dataset", request.dataset)
-        plan = planning.plan(design, sample_of(store.read(db, stored)))
+        sample = sample_of(store.read(db, stored))
+        plan = planning.plan(design, sample)
         seconds = sum(task["seconds"] for task in plan.tasks)
         summary = {
+            "rows": len(sample),
+            "buildings": int(sample.buildings.max()) + 1,
             "fits": sum(task["fits"] for task in plan.tasks),
             "units": len(plan.tasks),
             "core_seconds": seconds,

@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
 )
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from floodloss.db.tables.base import (
     address,
@@ -59,6 +59,8 @@ observations = Table(
     required("loss_ratio", Double),
     Column("loss", Double),
     Column("value", Double),
+    # The columns that the file left empty, and that follow from others if they can.
+    required("derived", ARRAY(Text)),
     required("attributes", JSONB),
     Column("geom", lon_lat("POINT")),
     # Personal data, which no report view shows.

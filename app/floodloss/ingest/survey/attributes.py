@@ -6,22 +6,21 @@ from floodloss.columns import Column, Kind, Role
 from floodloss.errors import BadInput
 from floodloss.ingest.faults import Faults, column_fault, most
 from floodloss.ingest.survey.headers import Source
-from floodloss.ingest.survey.quantities import read_numbers
+from floodloss.ingest.survey.quantities import SENTINELS, read_numbers, refuse_codes
 from floodloss.ingest.values import BOOLEANS, METRES, NO_ANSWER, Notation, as_text, numbers
-from floodloss.predictors import is_free_text, is_personal, may_predict
+from floodloss.predictors import holds_personal_data, is_free_text, is_personal, may_predict
 
-SENTINELS = (-999, -9999, -99999)
 FEW_LEVELS = 12
 
 
 def is_private(source: Source) -> bool:
     if source.rule.private is not None:
         return source.rule.private
-    return is_personal(source.name)
+    return is_personal(source.name) or holds_personal_data(source.cells)
 
 
 def read(
-    source: Source, notation: Notation, faults: Faults, codes_given: bool, earlier: Column | None
+    source: Source, notation: Notation, faults: Faults, earlier: Column | None
 ) -> tuple[Column, pd.Series]:
     """Type one column. `earlier` is what an earlier file of the survey made of it."""
     rule = source.rule
@@ -29,7 +28,7 @@ def read(
     kind = kind or (earlier.kind if earlier else _infer(source.cells[faults.sound], notation))
     unit, order = source.unit, None
     if kind == "number":
-        values, unit = _numbers(source, notation, faults, codes_given)
+        values, unit = _numbers(source, notation, faults)
     elif kind == "boolean":
         values = _booleans(source, faults)
     elif kind == "category":
@@ -77,14 +76,10 @@ def _infer(cells: pd.Series, notation: Notation) -> Kind:
     return "text" if is_free_text(cells) else "category"
 
 
-def _numbers(
-    source: Source, notation: Notation, faults: Faults, codes_given: bool
-) -> tuple[pd.Series, str | None]:
+def _numbers(source: Source, notation: Notation, faults: Faults) -> tuple[pd.Series, str | None]:
     read = read_numbers(source, notation, faults)
     values = read["value"]
-    if not codes_given and source.rule.missing is None and (codes := values.isin(SENTINELS)).any():
-        remedy = "In a --mapping file, list it under `missing`, or set `missing = []` to keep it."
-        raise column_fault(source.cells, codes, "seems to hold a code for unknown", remedy)
+    refuse_codes(source, values.isin(SENTINELS))
     units = read["unit"].dropna()
     unit = source.unit or (units.iloc[0] if len(units) else None)
     if (other := read["unit"].notna() & (read["unit"] != unit)).any():

@@ -12,20 +12,31 @@ from floodloss.ingest.values import METRES, NO_ANSWER, Notation, numbers
 from floodloss.text import key
 
 PLAUSIBLE_M = (-10, 15)
+SENTINELS = (-999, -9999, -99999)
 DIGITS = 12  # Rounds away the float error of a conversion: 35 cm is 0.35 m.
 
 _OR_MISSING = "If such a value means unknown, list it under `missing` in a --mapping file."
 
 
-def read_numbers(source: Source, notation: Notation, faults: Faults) -> pd.DataFrame:
+def read_numbers(
+    source: Source, notation: Notation, faults: Faults, is_money: bool = False
+) -> pd.DataFrame:
     """Each cell's `value` and `unit`. Rows that hold something else are set aside."""
     cells = source.cells.mask(source.cells.str.lower().isin(NO_ANSWER))
-    read = numbers(cells, notation)
+    read = numbers(cells, notation, is_money)
     unreadable = cells.notna() & read["value"].isna()
-    if most(unreadable, cells.notna()):
-        raise column_fault(cells, unreadable, "does not hold numbers", _OR_MISSING)
+    # Many records must not be lost to a column that the survey could do without.
+    if (most if source.standard else widespread)(unreadable, cells.notna()):
+        remedy = _OR_MISSING + ("" if source.standard else " Or set the column's `type` there.")
+        raise column_fault(cells, unreadable, "does not hold numbers", remedy)
     faults.add(unreadable, f"{source.name} is not a number")
     return read
+
+
+def refuse_codes(source: Source, suspects: pd.Series) -> None:
+    if suspects.any() and source.rule.missing != ():
+        remedy = "In a --mapping file, list it under `missing`, or give the column `missing = []`."
+        raise column_fault(source.cells, suspects, "seems to hold a code for unknown", remedy)
 
 
 def lengths(
@@ -50,6 +61,8 @@ def lengths(
     if widespread(implausible, known):
         fault = f"is not plausible in {unit}"
         raise column_fault(source.cells, implausible, fault, f"{remedy} {_OR_MISSING}")
+    codes = [*SENTINELS, 9999, *([999] if unit == "cm" else [])]
+    refuse_codes(source, read["value"].isin(codes) & ~implausible)
     plausible = metres.mask(implausible)
     fractional = (read["value"] % 1 > 0) & read["unit"].isna()
     if not stated and unit in ("cm", "mm") and plausible.abs().max() < 0.1 and fractional.any():
@@ -85,11 +98,12 @@ def ratios(source: Source, notation: Notation, faults: Faults, option: str | Non
     return shares
 
 
-def amounts(source: Source, notation: Notation, faults: Faults) -> pd.Series:
-    read = read_numbers(source, notation, faults)
+def amounts(source: Source, notation: Notation, faults: Faults) -> tuple[pd.Series, set[str]]:
+    """Sums of money, and the currencies that the header or the cells give."""
+    read = read_numbers(source, notation, faults, is_money=True)
     faults.add(read["unit"] == "percent", f"{source.name} is not an amount")
     faults.add(read["value"] < 0, f"{source.name} is negative")
-    return read["value"]
+    return read["value"], {source.unit or "", *read["unit"].dropna()} - {"", "percent"}
 
 
 def positions(

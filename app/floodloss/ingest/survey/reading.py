@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from floodloss.columns import ADDRESS, DEPTHS, Column
 from floodloss.errors import BadInput
 from floodloss.ingest.faults import Faults, most
 from floodloss.ingest.survey import attributes, components, quantities
-from floodloss.ingest.survey.headers import LENGTHS, Source
+from floodloss.ingest.survey.headers import LENGTHS, Source, recognise
 from floodloss.ingest.survey.mapping import Mapping
 from floodloss.ingest.tables import Table
 from floodloss.ingest.values import as_text
@@ -18,6 +19,7 @@ from floodloss.text import key
 GROUPS = ("event", "region", "flood_type")
 TEXTS = ("record_id", *GROUPS, *ADDRESS, "address")
 NUMBERS = (*LENGTHS, "loss_ratio", "loss", "value", "lon", "lat")
+DERIVABLE = (*DEPTHS, "loss_ratio")
 
 REPEATED_HEADER = "it repeats the header"
 SUMMARY = "it sums up other rows"
@@ -44,7 +46,10 @@ def set_aside_non_records(table: Table, faults: Faults) -> None:
     faults.add(overlong, "it has more cells than the header")
     faults.add((cells == cells.columns).mean(axis=1) > 0.5, REPEATED_HEADER)
     first = cells.iloc[:, 0].str.lower()
-    faults.add(first.str.fullmatch(_SUMMARY_WORDS), SUMMARY)
+    # In a column of categories, "total" and "average" may be levels.
+    holds_levels = first.nunique() <= len(first) / 2 and not recognise(cells.columns[0])[0]
+    is_level = holds_levels & (first.duplicated(keep=False) | ~cells.index.isin(cells.index[-2:]))
+    faults.add(first.str.fullmatch(_SUMMARY_WORDS) & ~is_level, SUMMARY)
     if most(overlong, pd.Series(True, cells.index)):
         raise BadInput(
             f"Most rows, such as row {table.overlong[0]}, have more cells than the header. "
@@ -88,9 +93,8 @@ def read(
             column = Column(name=source.name, kind="number", role="other")
             typed = quantities.ratios(source, table.notation, faults, mapping.loss_unit)
         else:
-            codes_given = mapping.missing is not None
             before = known.get(key(source.name))
-            column, typed = attributes.read(source, table.notation, faults, codes_given, before)
+            column, typed = attributes.read(source, table.notation, faults, before)
         columns[source.header] = column
         values[column.name] = typed
     index = table.cells.index
@@ -104,10 +108,18 @@ def read(
 def complete(given: pd.DataFrame, faults: Faults) -> pd.DataFrame:
     """All standard columns, with those filled in that follow from others."""
     frame = given.reindex(columns=[*TEXTS, *NUMBERS]).astype(dict.fromkeys(NUMBERS, float))
+    gaps = frame[list(DERIVABLE)].isna().to_numpy().tolist()
+    frame["derived"] = [list(compress(DERIVABLE, row)) for row in gaps]
     depth, above_floor, floor = (frame[name] for name in LENGTHS)
     frame["depth_above_floor_m"] = above_floor.fillna((depth - floor).round(quantities.DIGITS))
     frame["depth_m"] = depth.fillna((above_floor + floor).round(quantities.DIGITS))
 
+    quotient = frame["loss_ratio"] / (frame["loss"] / frame["value"])
+    if most(in_percent := quotient.between(50, 200), quotient.notna()):
+        raise BadInput(
+            f"The loss ratio is about 100 times loss / value, as in row {in_percent.idxmax()}. "
+            "If it is in percent, add --loss-unit percent."
+        )
     from_money = frame["loss_ratio"].isna() & frame["loss"].notna()
     faults.add(from_money & ~(frame["value"] > 0), "its value is missing or zero")
     too_high = from_money & (frame["value"] > 0) & (frame["loss"] > frame["value"])
@@ -148,6 +160,7 @@ def _standard(
 ) -> pd.DataFrame:
     notation, frame = table.notation, pd.DataFrame(index=table.cells.index)
     main_depth = next((name for name in DEPTHS if name in fields), None)
+    currencies: set[str] = set()
     for name, source in fields.items():
         if name in LENGTHS:
             is_main = name == main_depth
@@ -155,7 +168,11 @@ def _standard(
         elif name == "loss_ratio":
             frame[name] = quantities.ratios(source, notation, faults, mapping.loss_unit)
         elif name in ("loss", "value"):
-            frame[name] = quantities.amounts(source, notation, faults)
+            frame[name], found = quantities.amounts(source, notation, faults)
+            if len(currencies := currencies | found) > 1:
+                raise BadInput(
+                    f"Losses and values are in {' and '.join(sorted(currencies))}. Use one."
+                )
         elif name in GROUPS:
             frame[name] = attributes.levels(source, None, faults)
         elif name in TEXTS:

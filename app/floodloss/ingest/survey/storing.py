@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from pydantic_core import to_json
 
 from floodloss.db import Database
 from floodloss.errors import BadInput
 from floodloss.ingest.faults import Faults
 from floodloss.ingest.survey.reading import NUMBERS, TEXTS, Records
-from floodloss.text import key
+from floodloss.text import as_json, key
 
-STORED = [name for name in (*TEXTS, *NUMBERS) if name not in ("lon", "lat")]
+STORED = [name for name in (*TEXTS, *NUMBERS, "derived") if name not in ("lon", "lat")]
 
 
 def add(
@@ -63,17 +61,26 @@ def take_for_correction(
             f"The survey has no record {ids[known.idxmin()]!r} (row {known.idxmin()}) to correct. "
             "To add records, use --append."
         )
-    given = set(map(key, headers))
+    present = set(map(key, headers))
     for row in db.rows("surveys.take_set_aside", id=survey_id, ids=ids.tolist()):
-        if lacking := [header for header in row["cells"] if key(header) not in given]:
+        if lacking := [header for header in row["cells"] if key(header) not in present]:
             raise BadInput(
                 f"Record {row['record_id']!r} was set aside, so its correction must be the whole "
                 f"row. The file lacks column {lacking[0]!r}."
             )
     taken = {r["record_id"]: r for r in db.rows("surveys.take", id=survey_id, ids=ids.tolist())}
     rows = [taken.get(id_, {}) for id_ in ids]  # A record that was set aside starts from nothing.
-    stored = pd.DataFrame(rows, ids.index, columns=[*TEXTS, *NUMBERS])
-    stored = _without_derived(stored.astype(dict.fromkeys(NUMBERS, float)), changes.standard)
+    # What followed from other columns is forgotten, so that it follows from their new values.
+    given = [{name: row[name] for name in row.keys() - row.get("derived", ())} for row in rows]
+    stored = pd.DataFrame(given, ids.index, columns=[*TEXTS, *NUMBERS])
+    money = changes.standard.filter(["loss", "value"])
+    stale = stored["loss_ratio"].notna() & (money != stored[money.columns]).any(axis=1)
+    stale &= stored[["loss", "value"]].notna().all(axis=1)
+    if "loss_ratio" not in changes.standard and stale.any():
+        raise BadInput(
+            f"Record {ids[stale.idxmax()]!r} was loaded with a loss_ratio of its own. "
+            "Correct that together with its loss or value."
+        )
 
     def overlaid(part: str, new: pd.DataFrame) -> pd.DataFrame:
         old = pd.DataFrame([row.get(part, {}) for row in rows], ids.index, dtype=object)
@@ -96,7 +103,7 @@ def documents(frame: pd.DataFrame) -> Iterator[str]:
             for name, value in zip(names, row, strict=True)
             if value is not None
         }
-        yield to_json(document).decode()
+        yield as_json(document)
 
 
 def cells(frame: pd.DataFrame) -> list[list[Any]]:
@@ -108,25 +115,3 @@ def cells(frame: pd.DataFrame) -> list[list[Any]]:
 def _known(db: Database, survey_id: int, ids: pd.Series) -> pd.Series:
     rows = db.rows("surveys.known_ids", id=survey_id, ids=ids.tolist())
     return ids.isin([row["record_id"] for row in rows])
-
-
-def _without_derived(stored: pd.DataFrame, changed: pd.DataFrame) -> pd.DataFrame:
-    """Forget the values that followed from columns that change now, so that they follow again."""
-    follows = {
-        "loss_ratio": (stored["loss"] / stored["value"], {"loss", "value"}),
-        "depth_above_floor_m": (
-            stored["depth_m"] - stored["floor_height_m"],
-            {"depth_m", "floor_height_m"},
-        ),
-        "depth_m": (
-            stored["depth_above_floor_m"] + stored["floor_height_m"],
-            {"depth_above_floor_m"},
-        ),
-    }
-    return stored.assign(
-        **{
-            name: stored[name].mask(np.isclose(stored[name], derived))
-            for name, (derived, inputs) in follows.items()
-            if inputs & set(changed.columns)
-        }
-    )
