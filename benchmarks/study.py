@@ -14,6 +14,7 @@ import tomllib
 from typing import Any
 
 import tomli_w
+
 from commands import floodloss, scratch_home, timed
 
 RECORDS = 1649

@@ -108,7 +108,8 @@ def test_a_comparisons_interval_allows_for_the_overlap_of_splits(ok, sql, write,
     )
 
     kept = sql(
-        "SELECT avg(abs(ratio_p50 - observed)) AS mae FROM predictions GROUP BY model ORDER BY model"
+        "SELECT avg(abs(ratio_p50 - observed)) AS mae FROM predictions"
+        " GROUP BY model ORDER BY model"
     )
     assert [row["mae"] for row in kept] == pytest.approx([rows[0]["value"], rows[12]["value"]])
 

@@ -79,7 +79,7 @@ def test_footprints_that_matter_are_found_and_shuffling_loses_their_gain(study, 
     # A and B are the sizes that the selection's own scores point to.
     for choice, metric in [("reliable", "interval_score_relative"), ("precise", "mae")]:
         [best] = sql(
-            f"SELECT model FROM report.scores WHERE experiment = 'selection' AND metric = '{metric}'"
+            f"SELECT model FROM scores WHERE experiment = 'selection' AND metric = '{metric}'"
             " ORDER BY mean LIMIT 1"
         )
         assert best["model"] == f"first_{len(chosen(result)[f'@selection.{choice}'])}"
@@ -189,7 +189,7 @@ def test_scikit_learns_forest_agrees_with_ours(study, sql):
         models.theirs = { learner = "sklearn-forest", trees = 100, min_samples_split = 4 }
         models.tuned = { tuned_by = "tuning" }
         experiments.ranking = { kind = "rank", method = "oob", models = ["ours", "theirs"] }
-        experiments.tuning = { kind = "tune", model = "theirs", grid = { mtry = [1, 8] }, repeats = 2 }
+        experiments.tuning = { kind = "tune", model = "theirs", grid.mtry = [1, 8], repeats = 2 }
         experiments.scoring = { splitter = { repeats = 5 } }
         """,
     )

@@ -6,7 +6,7 @@ from floodloss.cli.output import Row, duration, label, say, table
 
 POOL = "all"
 METRICS = ("mae", "mbe", "mse", "hit_rate", "qr", "interval_score", "crps")
-MOST_GROUPS = 8
+MOST_GROUPS = 9
 MOST_FEATURES = 12
 QUICK = "This is a quick run, with fewer trees and splits than the study asks for."
 
@@ -35,9 +35,9 @@ def render(study: Row) -> None:
             _scores(name, own("scores"))
         _headlines(own("headlines"))
         _importance(name, own("importance"))
-        if best := [row for row in own("tuning") if row["is_best"]]:
-            say("", f"{name}: the least out-of-bag error")
-            table(best[:MOST_GROUPS], ["trained_on", "trees", "mtry", "oob_mse"])
+        for row in own("tuning"):
+            if row["is_best"] and row["trained_on"] == POOL:
+                say("", f"{name}: best on all rows are {row['trees']} trees and mtry {row['mtry']}")
     if sets := [row for row in study["choices"] if row["choice"].startswith("@")]:
         say("", *(f"{row['choice']}: {', '.join(row['value'])}" for row in sets if _is_subset(row)))
     if any(score["optimistic"] for score in study["scores"]):
