@@ -18,6 +18,7 @@ from floodloss.cli import (
     match,
     processes,
     regions,
+    report,
     sql,
     stack,
     studies,
@@ -41,7 +42,7 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
         app.command(rich_help_panel=panel)(command)
 
 
-_add("Work", demo.demo, match.match, sql.sql)
+_add("Work", demo.demo, match.match, sql.sql, report.report)
 _add("The local stack", stack.up, stack.down, stack.status, stack.doctor)
 _add("Deployment", processes.serve, processes.worker, processes.migrate)
 for name, subcommands in {

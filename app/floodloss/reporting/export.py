@@ -6,6 +6,7 @@ import math
 import re
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,6 @@ def write(result: Result, path: Path) -> int:
     """Write in the format that the suffix names, whole or not at all. Returns the row count."""
     if not (writer := WRITERS.get(path.suffix.lower())):
         raise BadInput(f"{path.name} must end in one of {', '.join(WRITERS)}.")
-    if not path.parent.is_dir():
-        raise BadInput(f"There is no folder {path.parent}.")
     count = 0
 
     def counted() -> Iterator[list[tuple[Any, ...]]]:
@@ -29,11 +28,20 @@ def write(result: Result, path: Path) -> int:
             count += len(batch)
             yield batch
 
+    with drafting(path) as draft:
+        writer(Result(result.types, counted()), draft)
+    return count
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only if nothing goes wrong."""
+    if not path.parent.is_dir():
+        raise BadInput(f"There is no folder {path.parent}.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".floodloss-") as folder:
         draft = Path(folder) / path.name
-        writer(Result(result.types, counted()), draft)
+        yield draft
         draft.replace(path)
-    return count
 
 
 def plain(value: Any) -> str | float | bool | None:

@@ -1,0 +1,63 @@
+"""What the page shows for each kind of experiment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from floodloss.db import Row
+from floodloss.reporting import comparison, transfer
+from floodloss.reporting.charts import grids, predictions, scores, variables
+from floodloss.reporting.charts.sheet import Views
+from floodloss.reporting.results import POOL, Experiment, where
+from floodloss.reporting.wording import METRICS, number
+
+KINDS: dict[str, tuple[str, list[Callable[[Experiment], Views]]]] = {
+    "describe": ("Distributions", [variables.distributions]),
+    "correlate": ("Correlations", [variables.correlations]),
+    "tune": ("Tuning", [grids.tuning]),
+    "rank": ("Importance", [variables.importance, variables.importance_by_group]),
+    "select": ("Number of variables", [scores.selection]),
+    "compare": (
+        "Comparison",
+        [
+            scores.benchmarks,
+            scores.differences,
+            scores.by_group,
+            predictions.observed,
+            predictions.curves,
+        ],
+    ),
+    "transfer": ("Transfer", [grids.transfers]),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    figures: list[Views]
+    skipped: list[Row]
+    sentences: list[str] = field(default_factory=list)
+    table: list[dict[str, str]] = field(default_factory=list)
+
+
+def section(experiment: Experiment) -> Section:
+    kind = experiment.settings["kind"]
+    title, charts = KINDS[kind]
+    figures = [views for chart in charts if (views := chart(experiment))]
+    skipped = where(experiment.results.study["skipped"], experiment=experiment.name)
+    sentences, table = [], []
+    if kind == "compare":
+        sentences, table = comparison.sentences(experiment), _means(experiment)
+    elif kind == "transfer":
+        sentences = [transfer.sentence(experiment, model) for model in experiment.models()]
+    return Section(experiment.name, title, figures, skipped, sentences, table)
+
+
+def _means(experiment: Experiment) -> list[dict[str, str]]:
+    table = []
+    for model in (score["model"] for score in comparison.ranking(experiment)):
+        rows = experiment.rows("report.scores", model=model, trained_on=POOL)
+        means = {row["metric"]: number(row["mean"]) for row in rows}
+        cells = {title: means.get(metric, "–") for metric, title in METRICS.items()}
+        table.append({"Model": experiment.results.starred(model)} | cells)
+    return table

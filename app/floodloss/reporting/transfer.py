@@ -1,0 +1,84 @@
+"""What a transfer shows, in words. Its error is only ever set against one on the same records."""
+
+from statistics import fmean
+
+from floodloss.db import Row
+from floodloss.reporting.results import POOL, Experiment, Results
+from floodloss.reporting.wording import NOMINAL, counted, number
+
+
+def overlaps(experiment: Experiment) -> set[tuple[str, str]]:
+    """The pairs (source, target) that share rows: a group and itself, the pool, nested regions."""
+    results = experiment.results
+    pairs = {_pair(row) for row in experiment.rows("report.scores")}
+    shared = {pair for pair in pairs if POOL in pair or pair[0] == pair[1]}
+    if results.group_by == "region" and "regions" in results.columns:
+        nested = results.with_dataset("report.nested_regions")
+        shared |= pairs & {(row["one"], row["other"]) for row in nested}
+    return shared
+
+
+def sentence(experiment: Experiment, model: str) -> str:
+    results = experiment.results
+    name, group = results.starred(model), results.group_by
+    mae, hits = (
+        {_pair(row): row["mean"] for row in experiment.rows("report.scores", model=model, metric=m)}
+        for m in ("mae", "hit_rate")
+    )
+    # Where shared rows are not removed, a source that overlaps its target has not been moved.
+    stayed = overlaps(experiment) if experiment.settings["shared_rows"] != "remove" else set()
+    moves = [pair for pair in mae if POOL not in pair and pair not in stayed]
+    if not moves:
+        return f"{name} was never tested in a separate {group}, so whether it transfers is unknown."
+    lead = f"Trained in one {group} and tested in another, {name} has an MAE of"
+    coverage = (
+        f"After transfer its intervals held {fmean(hits[pair] for pair in moves):.1%} of the "
+        f"losses, against a nominal {NOMINAL:.0%}."
+    )
+    if errors := [(mae[a, b], mae[b, b]) for a, b in moves if (b, b) in mae]:
+        yardstick = f"on the same records when trained in their own {group}"
+    elif errors := _against_all_rows(experiment, model, set(moves)):
+        yardstick = f"when trained on a split of all rows, both on the held-out records they share"
+    else:
+        return (
+            f"{lead} {number(fmean(mae[pair] for pair in moves))} on average over "
+            f"{counted(len(moves), 'pair')}. The study has no score on the same records without "
+            f"transfer, so what transfer costs is unknown. {coverage}"
+        )
+    moved, home = map(fmean, zip(*errors, strict=True))
+    return (
+        f"{lead} {number(moved)} on average, against {number(home)} {yardstick}. Transfer gives "
+        f"the higher error in {sum(a > b for a, b in errors):,} of {counted(len(errors), 'pair')}; "
+        f"no interval tests this. {coverage}"
+    )
+
+
+def _against_all_rows(
+    experiment: Experiment, model: str, moves: set[tuple[str, str]]
+) -> list[tuple[float, float]]:
+    results = experiment.results
+    if not (compare := _mixed_comparison(results, model)):
+        return []
+    rows = results.rows(
+        "report.same_records",
+        model=model,
+        point=results.models[model]["point"],
+        transfer=experiment.name,
+        compare=compare.name,
+    )
+    return [(row["moved"], row["home"]) for row in rows if _pair(row) in moves]
+
+
+def _mixed_comparison(results: Results, model: str) -> Experiment | None:
+    """One whose splits put rows of each group on both sides. Any other is a transfer itself."""
+    for compare in results.experiments("compare"):
+        if (
+            compare.settings["splitter"]["kind"] in ("random", "kfold")
+            and model in compare.models()
+        ):
+            return compare
+    return None
+
+
+def _pair(row: Row) -> tuple[str, str]:
+    return row["trained_on"], row["tested_on"]
