@@ -53,9 +53,10 @@ WHERE (predictions.study, predictions.experiment, predictions.model, predictions
   AND records.{column} IS NOT NULL
 ORDER BY 1, 2, 3;
 
--- name: nested_regions
+-- name: nested
+-- The pairs of groups that some row is in together.
 SELECT DISTINCT one.name AS one, other.name AS other
-FROM datasets.{table} AS records, unnest(records.regions) AS one (name), unnest(records.regions) AS other (name);
+FROM datasets.{table} AS records, unnest(records.{column}) AS one (name), unnest(records.{column}) AS other (name);
 
 -- name: same_records
 -- A model's MAE in each transfer, and in a comparison on all rows, over the records that both kept.

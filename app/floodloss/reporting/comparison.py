@@ -30,15 +30,12 @@ def is_clear(pair: Row) -> bool:
 def sentences(experiment: Experiment) -> list[str]:
     if not (scores := ranking(experiment)):
         return []
-    results, best = experiment.results, scores[0]
-    [hits] = experiment.rows(
-        "report.scores", trained_on=POOL, metric="hit_rate", model=best["model"]
-    )
+    results, pairs = experiment.results, headlines(experiment)
     return [
         _best(experiment, scores),
-        *(_difference(results, pair) for pair in headlines(experiment) if pair["low"] is not None),
-        f"The 90% prediction intervals of {results.starred(best['model'])} held "
-        f"{hits['mean']:.1%} of the held-out losses, against a nominal {NOMINAL:.0%}.",
+        *(_difference(results, pair) for pair in pairs if pair["low"] is not None),
+        *_unanswered(experiment),
+        _coverage(experiment, scores[0]["model"]),
     ]
 
 
@@ -67,10 +64,28 @@ def _difference(results: Results, pair: Row) -> str:
     if shuffled := results.models[pair["baseline"]]["shuffle"]:
         baseline += f" ({wording.variables(results, shuffled)} shuffled)"
     gap, low, high = (number(pair[key], 2, signed=True) for key in ("difference", "low", "high"))
-    evidence = f"the difference in MAE is {gap} (95% interval {low} to {high})"
+    evidence = f"{gap} in MAE, 95% interval {low} to {high}"
     if not is_clear(pair):
         return f"{model} and {baseline} show no clear difference: {evidence}."
-    size = ""
+    verdict = "less" if pair["difference"] < 0 else "more"
     if pair["baseline_mean"]:
-        size = f"{number(100 * abs(pair['difference']) / pair['baseline_mean'], 2)}% "
-    return f"{model} errs {size}{'less' if pair['difference'] < 0 else 'more'} than {baseline}: {evidence}."
+        verdict = f"{number(100 * abs(pair['difference']) / pair['baseline_mean'], 2)}% {verdict}"
+    return f"{model} errs {verdict} than {baseline}: {evidence}."
+
+
+def _unanswered(experiment: Experiment) -> list[str]:
+    scored = set(experiment.models())
+    lost = [" with ".join(pair) for pair in experiment.settings["headline"] if set(pair) - scored]
+    return [f"Skipped models leave no comparison of {listed(lost, 'or')}."] if lost else []
+
+
+def _coverage(experiment: Experiment, best: str) -> str:
+    rows = experiment.rows("report.scores", trained_on=POOL, metric="hit_rate")
+    hits = {row["model"]: row["mean"] for row in rows}
+    sentence = (
+        f"The prediction intervals of {experiment.results.starred(best)} held {hits[best]:.1%} of "
+        f"the held-out losses, against a nominal {NOMINAL:.0%}."
+    )
+    if len(hits) > 1:
+        sentence += f" The models range from {min(hits.values()):.1%} to {max(hits.values()):.1%}."
+    return sentence

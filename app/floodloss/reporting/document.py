@@ -77,8 +77,11 @@ def _models(results: Results) -> list[dict[str, str]]:
         {
             "Model": results.starred(name),
             "Learner": f"{model.get('shape', '')} {model['learner']}".strip(),
-            "Variables": wording.variables(results, model["features"]),
-            "Shuffled": wording.variables(results, model["shuffle"]),
+            "Variables": "; shuffled: ".join(
+                wording.variables(results, model[key])
+                for key in ("features", "shuffle")
+                if model[key]
+            ),
         }
         for name, model in results.models.items()
         if name in scored

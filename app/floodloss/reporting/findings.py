@@ -8,15 +8,20 @@ def opening(results: Results) -> list[str]:
     """From the comparison that has headline pairs, or else the most models; the first on a tie."""
     compared = [each for each in results.experiments("compare") if comparison.ranking(each)]
     if not compared:
-        return ["No comparison of models ran, so none is named best.", _transfer(results, None)]
+        return ["No comparison of models ran, so none is named best.", _transfer(results, [])]
     main = max(compared, key=lambda each: (bool(each.settings["headline"]), len(each.models())))
-    return [*comparison.sentences(main), _transfer(results, comparison.ranking(main)[0]["model"])]
+    ranked = [score["model"] for score in comparison.ranking(main)]
+    return [*comparison.sentences(main), _transfer(results, ranked)]
 
 
-def _transfer(results: Results, best: str | None) -> str:
+def _transfer(results: Results, ranked: list[str]) -> str:
+    """Of the best model that was in one."""
     moved = [(each, model) for each in results.experiments("transfer") for model in each.models()]
     if not moved:
         return f"No transfer from one {results.group_by} to another ran."
-    experiment, model = max(moved, key=lambda candidate: candidate[1] == best)
-    untested = f"{results.starred(best)} was in no transfer. " if best and best != model else ""
-    return untested + transfer.sentence(experiment, model)
+    places = {model: place for place, model in enumerate(ranked)}
+    experiment, model = min(moved, key=lambda candidate: places.get(candidate[1], len(places)))
+    sentence = transfer.sentence(experiment, model)
+    if ranked and ranked[0] != model:
+        return f"Transfer was not tested for {results.starred(ranked[0])}. {sentence}"
+    return sentence

@@ -1,5 +1,6 @@
 """A finished study's results, as a report reads them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -132,6 +133,10 @@ def grouped(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
 
 
 def parts(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
-    """The rows of the pool, and then of each group by name."""
+    """The rows of the pool, and then of each group by name, with "zone 2" before "zone 10"."""
+
+    def place(name: str) -> tuple[bool, str]:
+        return name != POOL, re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())
+
     groups = grouped(rows, key)
-    return {name: groups[name] for name in sorted(groups, key=lambda n: (n != POOL, n.casefold()))}
+    return {name: groups[name] for name in sorted(groups, key=place)}

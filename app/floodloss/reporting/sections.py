@@ -1,14 +1,14 @@
 """What the page shows for each kind of experiment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from floodloss.db import Row
 from floodloss.reporting import comparison, transfer
 from floodloss.reporting.charts import grids, predictions, scores, variables
 from floodloss.reporting.charts.sheet import Views
 from floodloss.reporting.results import POOL, Experiment, where
-from floodloss.reporting.wording import METRICS, number
+from floodloss.reporting.wording import METRICS, caveats, number
 
 KINDS: dict[str, tuple[str, list[Callable[[Experiment], Views]]]] = {
     "describe": ("Distributions", [variables.distributions]),
@@ -36,8 +36,9 @@ class Section:
     title: str
     figures: list[Views]
     skipped: list[Row]
-    sentences: list[str] = field(default_factory=list)
-    table: list[dict[str, str]] = field(default_factory=list)
+    sentences: list[str]
+    table: list[dict[str, str]]
+    caveats: list[str]
 
 
 def section(experiment: Experiment) -> Section:
@@ -50,7 +51,10 @@ def section(experiment: Experiment) -> Section:
         sentences, table = comparison.sentences(experiment), _means(experiment)
     elif kind == "transfer":
         sentences = [transfer.sentence(experiment, model) for model in experiment.models()]
-    return Section(experiment.name, title, figures, skipped, sentences, table)
+    results = experiment.results
+    optimistic = bool(sentences) and any(map(results.is_optimistic, experiment.models()))
+    notes = caveats(results.study, optimistic)
+    return Section(experiment.name, title, figures, skipped, sentences, table, notes)
 
 
 def _means(experiment: Experiment) -> list[dict[str, str]]:

@@ -2,9 +2,19 @@
 
 from statistics import fmean
 
+from psycopg import sql
+
 from floodloss.db import Row
 from floodloss.reporting.results import POOL, Experiment, Results
 from floodloss.reporting.wording import NOMINAL, counted, number
+
+Matrix = dict[tuple[str, str], float]
+"""By source and target."""
+
+
+def matrix(experiment: Experiment, model: str, metric: str) -> Matrix:
+    rows = experiment.rows("report.scores", model=model, metric=metric)
+    return {_pair(row): row["mean"] for row in rows}
 
 
 def overlaps(experiment: Experiment) -> set[tuple[str, str]]:
@@ -12,8 +22,10 @@ def overlaps(experiment: Experiment) -> set[tuple[str, str]]:
     results = experiment.results
     pairs = {_pair(row) for row in experiment.rows("report.scores")}
     shared = {pair for pair in pairs if POOL in pair or pair[0] == pair[1]}
-    if results.group_by == "region" and "regions" in results.columns:
-        nested = results.with_dataset("report.nested_regions")
+    nests = results.group_by == "region" and "regions" in results.columns
+    column = results.columns.get("regions" if nests else results.group_by)
+    if column and column.kind == "list":
+        nested = results.with_dataset("report.nested", column=sql.Identifier(column.name))
         shared |= pairs & {(row["one"], row["other"]) for row in nested}
     return shared
 
@@ -21,35 +33,32 @@ def overlaps(experiment: Experiment) -> set[tuple[str, str]]:
 def sentence(experiment: Experiment, model: str) -> str:
     results = experiment.results
     name, group = results.starred(model), results.group_by
-    mae, hits = (
-        {_pair(row): row["mean"] for row in experiment.rows("report.scores", model=model, metric=m)}
-        for m in ("mae", "hit_rate")
-    )
+    mae, hits = matrix(experiment, model, "mae"), matrix(experiment, model, "hit_rate")
     # Where shared rows are not removed, a source that overlaps its target has not been moved.
     stayed = overlaps(experiment) if experiment.settings["shared_rows"] != "remove" else set()
     moves = [pair for pair in mae if POOL not in pair and pair not in stayed]
     if not moves:
         return f"{name} was never tested in a separate {group}, so whether it transfers is unknown."
-    lead = f"Trained in one {group} and tested in another, {name} has an MAE of"
     coverage = (
         f"After transfer its intervals held {fmean(hits[pair] for pair in moves):.1%} of the "
         f"losses, against a nominal {NOMINAL:.0%}."
     )
     if errors := [(mae[a, b], mae[b, b]) for a, b in moves if (b, b) in mae]:
-        yardstick = f"on the same records when trained in their own {group}"
+        records, yardstick = "the same held-out records", f"in their own {group}"
     elif errors := _against_all_rows(experiment, model, set(moves)):
-        yardstick = f"when trained on a split of all rows, both on the held-out records they share"
+        records, yardstick = "one sample of held-out records", "on a split of all rows"
     else:
         return (
-            f"{lead} {number(fmean(mae[pair] for pair in moves))} on average over "
-            f"{counted(len(moves), 'pair')}. The study has no score on the same records without "
-            f"transfer, so what transfer costs is unknown. {coverage}"
+            f"The MAE of {name} averages {number(fmean(mae[pair] for pair in moves))} when it is "
+            f"trained in another {group}, over {counted(len(moves), 'pair')}. The study has no "
+            f"score on the same records without transfer, so its cost is unknown. {coverage}"
         )
     moved, home = map(fmean, zip(*errors, strict=True))
     return (
-        f"{lead} {number(moved)} on average, against {number(home)} {yardstick}. Transfer gives "
-        f"the higher error in {sum(a > b for a, b in errors):,} of {counted(len(errors), 'pair')}; "
-        f"no interval tests this. {coverage}"
+        f"On {records}, the MAE of {name} averages {number(moved)} when it is trained in another "
+        f"{group}, and {number(home)} when it is trained {yardstick}. It is higher after transfer "
+        f"in {sum(a > b for a, b in errors):,} of {counted(len(errors), 'pair')}; no interval "
+        f"tests this. {coverage}"
     )
 
 

@@ -1,12 +1,16 @@
 """Heat maps of a forest's settings, and of transfers between groups."""
 
+from collections.abc import Iterator
+
 from floodloss.reporting import transfer, wording
 from floodloss.reporting.charts import marks
 from floodloss.reporting.charts.scores import IDEAL, digits
 from floodloss.reporting.charts.sheet import Views, figure
 from floodloss.reporting.results import Experiment, grouped, parts
+from floodloss.reporting.transfer import Matrix
 from floodloss.reporting.wording import METRICS
 
+AXES = ("Trained on", "Tested on")
 SHARED_ROWS = {
     "remove": "† Tested only on the target's buildings that are not in the source. "
     "An empty cell was not run.",
@@ -35,33 +39,49 @@ def tuning(experiment: Experiment) -> Views:
 
 
 def transfers(experiment: Experiment) -> Views:
-    results, shared, views = experiment.results, transfer.overlaps(experiment), {}
-    titles = ("Trained on", "Tested on")
-    for metric in ("mae", "mbe", "hit_rate"):
-        rows = experiment.rows("report.scores", metric=metric)
-        sources, targets = list(parts(rows, "trained_on")), parts(rows, "tested_on")
-        # Two floods can hit one building, which then leaves the target though no row is shared.
-        whole = {name: max(row["test_rows"] for row in own) for name, own in targets.items()}
-        colours = marks.scale((row["mean"] for row in rows), IDEAL.get(metric))
-        by_model = grouped(rows, "model")
-        for model in experiment.models():
-            scores = {(row["trained_on"], row["tested_on"]): row for row in by_model[model]}
-            cells = {pair: row["mean"] for pair, row in scores.items()}
-            daggers = {
-                pair: "†"
-                for pair, row in scores.items()
-                if pair in shared or row["test_rows"] < whole[pair[1]]
-            }
-            panel = marks.heat_map(
-                cells, sources, list(targets), colours, digits(metric), titles, daggers
-            )
-            views[f"{results.starred(model)}: {METRICS[metric]}"] = figure(
+    """All models of one score have one colour scale."""
+    results, daggers, views = experiment.results, _daggers(experiment), {}
+    rows = experiment.rows("report.scores", metric="mae")
+    sources, targets = (list(parts(rows, side)) for side in ("trained_on", "tested_on"))
+    about = (
+        "Compare down a column: targets differ in how hard they are. Sources differ in size too."
+    )
+    about += f" {SHARED_ROWS[experiment.settings['shared_rows']]}" * bool(daggers)
+    for score, matrices, centre, spelling in _matrices(experiment):
+        colours = marks.scale((v for cells in matrices.values() for v in cells.values()), centre)
+        for model, cells in matrices.items():
+            panel = marks.heat_map(cells, sources, targets, colours, spelling, AXES, daggers)
+            views[f"{results.starred(model)}: {score}"] = figure(
                 results,
-                f"Transfer of {results.starred(model)} by {results.group_by}: {METRICS[metric]}",
-                "Compare down a column: targets differ in how hard they are. Sources differ in "
-                f"size too. {SHARED_ROWS[experiment.settings['shared_rows']] * bool(daggers)}",
+                f"Transfer of {results.starred(model)} by {results.group_by}: {score}",
+                about,
                 [panel],
                 marks.cells_height(sources),
                 optimistic=results.is_optimistic(model),
             )
     return views
+
+
+def _matrices(experiment: Experiment) -> Iterator[tuple[str, dict[str, Matrix], float | None, str]]:
+    """Each score's name, its matrix for each model, its ideal value and its format."""
+    for metric in ("mae", "mbe", "hit_rate"):
+        matrices = {
+            model: transfer.matrix(experiment, model, metric) for model in experiment.models()
+        }
+        yield METRICS[metric], matrices, IDEAL.get(metric), digits(metric)
+        if metric == "mae":
+            costs = {model: cost for model, mae in matrices.items() if (cost := _cost(mae))}
+            yield "MAE less that of the target's own model", costs, 0, "+.3f"
+
+
+def _cost(mae: Matrix) -> Matrix:
+    return {(a, b): error - mae[b, b] for (a, b), error in mae.items() if (b, b) in mae}
+
+
+def _daggers(experiment: Experiment) -> dict[tuple[str, str], str]:
+    shared = transfer.overlaps(experiment)
+    for target, rows in grouped(experiment.rows("report.scores"), "tested_on").items():
+        # A building that two floods hit leaves the target, though the floods share no row.
+        whole = max(row["test_rows"] for row in rows)
+        shared |= {(row["trained_on"], target) for row in rows if row["test_rows"] < whole}
+    return dict.fromkeys(shared, "†")

@@ -69,9 +69,9 @@ def heat_map(
 ) -> Panel:
     """`digits` is a d3 format, and `marks` are printed after the numbers of their cells."""
     trace = colours | {
-        **{"type": "heatmap", "x": list(map(key, columns)), "y": list(map(key, rows))},
+        "type": "heatmap", "x": list(map(key, columns)), "y": list(map(key, rows)),
         "z": [rounded(cells.get((row, column)) for column in columns) for row in rows],
-        **{"xgap": 1, "ygap": 1, "hoverongaps": False},
+        "xgap": 1, "ygap": 1, "hoverongaps": False,
         "hovertemplate": f"%{{y}}<br>%{{x}}<br><b>%{{z:{digits}}}</b>%{{text}}<extra></extra>",
         "text": [[(marks or {}).get((row, column), "") for column in columns] for row in rows],
         "colorbar": {"thickness": 12, "outlinewidth": 0, "tickformat": digits, "ypad": 0}
@@ -80,11 +80,12 @@ def heat_map(
     is_printed = len(columns) <= PRINTED_COLUMNS
     if is_printed or marks:
         trace["texttemplate"] = f"%{{z:{digits}}}" * is_printed + "%{text}"
-        trace["textfont"] = {"size": 12 if len(columns) <= 10 else 10}
+        trace["textfont"] = {"size": 12 if len(columns) <= 10 and len(rows) <= 30 else 10}
     is_crowded = LETTER * max(map(len, columns)) * len(columns) > 620
-    x = categories(columns, titles[1]) | {"tickangle": -45 * is_crowded}
+    angle = -90 if len(columns) > 30 else -45 * is_crowded
+    x = categories(columns, titles[1]) | {"tickangle": angle, "showline": False, "ticks": ""}
     return Panel([trace], x=x, y=categories(rows, titles[0], down=True))
 
 
 def cells_height(rows: Sequence[str]) -> int:
-    return max(len(rows) * max(min(44, 480 // len(rows)), 14), 90)
+    return max(len(rows) * max(min(52, 480 // len(rows)), 14), 150)

@@ -39,10 +39,11 @@ def observed(experiment: Experiment) -> Views:
         diagonal = _line([0, top], [0, top], {"color": MUTED, "width": 1, "dash": "4px,3px"})
         panels = []
         for model in models:
-            point = results.models[model]["point"]
-            points = _points(by_model[model], "observed", f"ratio_{point.replace('median', 'p50')}")
+            # The prediction that its errors are measured from.
+            scored = "ratio_mean" if results.models[model]["point"] == "mean" else "ratio_p50"
+            points = _points(by_model[model], "observed", scored)
             x, y = span | titled("Observed loss ratio"), span | titled("Predicted loss ratio")
-            panels.append(Panel([points, diagonal], f"{results.starred(model)} ({point})", x, y))
+            panels.append(Panel([points, diagonal], results.starred(model), x, y))
         views[wording.part(results, part)] = figure(
             results,
             f"Observed against predicted, {wording.part(results, part)}",
@@ -116,9 +117,9 @@ def _spaced(items: list[T], most: int) -> list[T]:
 
 def _points(rows: list[Row], x: str, y: str, colour: str = BLUE) -> Json:
     return {
-        **{"type": "scatter", "mode": "markers", "hoverinfo": "x+y"},
-        **{"x": marks.rounded((row[x] for row in rows), 4)},
-        **{"y": marks.rounded((row[y] for row in rows), 4)},
+        "type": "scatter", "mode": "markers", "hoverinfo": "x+y",
+        "x": marks.rounded((row[x] for row in rows), 4),
+        "y": marks.rounded((row[y] for row in rows), 4),
         "marker": {"color": colour, "size": 5, "opacity": 0.3 if len(rows) > 200 else 0.6},
     }
 

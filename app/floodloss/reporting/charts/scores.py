@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping
 from floodloss.db import Row
 from floodloss.reporting import comparison, wording
 from floodloss.reporting.charts import marks
-from floodloss.reporting.charts.labels import categories, key, titled
+from floodloss.reporting.charts.labels import categories, key, plain, titled
 from floodloss.reporting.charts.sheet import BLUE, MUTED, Panel, Views, figure
 from floodloss.reporting.results import Experiment, grouped, parts, where
 from floodloss.reporting.wording import METRICS, NOMINAL
 
 IDEAL = {"mbe": 0, "hit_rate": NOMINAL}
 COMPARED = ("mae", "mse", "mbe", "hit_rate", "qr", "interval_score")
+SIDES = ("model", "baseline")
 LEGEND = "Boxes hold the middle half, whiskers the range, dots the mean; dashes mark the ideal."
 
 
@@ -36,7 +37,7 @@ def benchmarks(experiment: Experiment) -> Views:
 def differences(experiment: Experiment) -> Views:
     results = experiment.results
     pairs = {
-        f"{results.starred(pair['model'])} − {results.starred(pair['baseline'])}": pair
+        " − ".join(results.starred(pair[side]) for side in SIDES): pair
         for pair in comparison.headlines(experiment)
         if pair["low"] is not None
     }
@@ -49,6 +50,14 @@ def differences(experiment: Experiment) -> Views:
         | {"hovertemplate": "%{y}<br>%{x:+.2~g}<extra></extra>"}
         for name, pair in pairs.items()
     ]
+    # Shortened as a whole, a label could lose its minus sign.
+    ticks = [
+        " − ".join(
+            plain(pair[side], 24) + "*" * results.is_optimistic(pair[side]) for side in SIDES
+        )
+        for pair in pairs.values()
+    ]
+    y = categories(list(pairs), down=True) | {"ticktext": ticks}
     x = titled("Difference in mean absolute error (below zero, the first model errs less)")
     return {
         "all rows": figure(
@@ -56,12 +65,10 @@ def differences(experiment: Experiment) -> Views:
             "Paired differences, all rows",
             "With 95% intervals that allow for the overlap between splits. "
             "Blue: the interval excludes zero. Grey: it does not.",
-            [Panel(traces, x=x, y=categories(list(pairs), down=True), ideal=0)],
+            [Panel(traces, x=x, y=y, ideal=0)],
             marks.rows_height(len(pairs)) + 20,
             optimistic=any(
-                results.is_optimistic(pair[side])
-                for pair in pairs.values()
-                for side in ("model", "baseline")
+                results.is_optimistic(pair[side]) for pair in pairs.values() for side in SIDES
             ),
         )
     }

@@ -17,7 +17,16 @@ Views = dict[str, Json]
 
 INK, MUTED, RULE, BLUE, ORANGE = "#1c2733", "#5b6876", "#e4e8ed", "#1f6aa5", "#c8560a"
 WIDTH, EDGE, LINE, LETTER = 960, 20, 17, 6.8
-AXIS = {"gridcolor": RULE, "zeroline": False, "fixedrange": True, "exponentformat": "none"}
+AXIS = {
+    "gridcolor": RULE,
+    "ticks": "",
+    "zeroline": False,
+    "fixedrange": True,
+    "exponentformat": "none",
+}
+
+
+BASELINE = {"showline": True, "linecolor": MUTED, "ticks": "outside", "ticklen": 4}
 
 
 @dataclass(frozen=True)
@@ -40,14 +49,14 @@ def figure(
     optimistic: bool = False,
 ) -> Json:
     """`height` is that of one panel. Panels side by side share the labels of their y axis."""
-    heading, notes = _wrapped(title, 90), _wrapped(about, 140)
-    warnings = _wrapped(" ".join(wording.caveats(results.study, optimistic)), 160)
+    heading, notes = _wrapped(title, 90), _wrapped(about, 148)
+    warnings = _wrapped(" ".join(wording.caveats(results.study, optimistic)), 150)
     source = _wrapped(_source(results), 160)
     first, columns = panels[0], min(columns, len(panels))
     left = EDGE + _room(first.y, 44) + 28 * ("title" in first.y)
     right = 120 if first.traces[0]["type"] == "heatmap" else 2 * EDGE
     above = 28 * bool(first.title)
-    below = (_room(first.x, 0) * 0.75 if first.x.get("tickangle") else 0) + 30
+    below = 30 + _room(first.x, 0) * math.sin(math.radians(-first.x.get("tickangle", 0)))
     below += 26 * ("title" in first.x)
     has_legend = any(trace.get("showlegend") for trace in first.traces)
     top = EDGE + 24 * len(heading) + LINE * len(notes) + 18 + above + 26 * has_legend
@@ -59,9 +68,9 @@ def figure(
     def text(lines: list[str], y: float, size: int, colour: str, x: float = EDGE) -> Json:
         """At pixels from the figure's top left corner."""
         return {
-            **{"text": "<br>".join(lines), "font": {"size": size, "color": colour}},
-            **{"xref": "paper", "x": 0, "xshift": x - left, "xanchor": "left", "align": "left"},
-            **{"yref": "paper", "y": 1, "yshift": top - y, "yanchor": "top", "showarrow": False},
+            "text": "<br>".join(lines), "font": {"size": size, "color": colour},
+            "xref": "paper", "x": 0, "xshift": x - left, "xanchor": "left", "align": "left",
+            "yref": "paper", "y": 1, "yshift": top - y, "yanchor": "top", "showarrow": False,
         }
 
     foot = top + tall + below + 8
@@ -77,7 +86,7 @@ def figure(
         n, x, y = place + 1 if place else "", column * step, row * pitch
         across = [x / wide, min((x + step - 30) / wide, 1)]
         down = [max(1 - (y + height) / tall, 0), 1 - y / tall]
-        axes[f"xaxis{n}"] = AXIS | panel.x | {"domain": across, "anchor": f"y{n}"}
+        axes[f"xaxis{n}"] = AXIS | BASELINE | panel.x | {"domain": across, "anchor": f"y{n}"}
         axes[f"yaxis{n}"] = AXIS | panel.y | {"domain": down, "anchor": f"x{n}"}
         if column:
             axes[f"yaxis{n}"] |= {"showticklabels": False, "title": {"text": ""}}
@@ -117,4 +126,5 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 def _room(axis: Json, least: float) -> float:
     """The pixels that its longest tick label needs."""
-    return max([least, *(8 + LETTER * len(unescape(text)) for text in axis.get("ticktext", ()))])
+    letter = LETTER * axis.get("tickfont", {"size": 12})["size"] / 12
+    return max([least, *(8 + letter * len(unescape(text)) for text in axis.get("ticktext", ()))])

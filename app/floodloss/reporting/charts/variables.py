@@ -96,14 +96,17 @@ def importance_by_group(experiment: Experiment) -> Views:
 def _bars(experiment: Experiment, model: str, rows: list[Row]) -> Json:
     results, method = experiment.results, experiment.settings["method"]
     names = [row["feature"] for row in rows]
-    chosen = results.choices.get(f"@{experiment.name}.{model}.important", ())
+    choice = f"@{experiment.name}.{model}.important"
+    is_used = any(choice in settings["features"] for settings in results.models.values())
+    chosen = results.choices[choice] if is_used else ()
     over = wording.counted(rows[0]["repeats"], "forest" if method == "oob" else "split")
-    about = f"Mean and standard deviation over {over}, on all rows."
+    about = f"On all rows, over {over}."
+    about += " Bars are means, whiskers one standard deviation." * (rows[0]["repeats"] > 1)
     about += " In order of mean rank." * (method == "oob")
-    about += " The closer to zero, the more it tells alone." * (method == "alone")
+    about += " At zero, it alone predicts as well as all together." * (method == "alone")
     about += " Orange: counted as important by the study's rule." * bool(chosen)
     bars = {
-        **{"type": "bar", "orientation": "h", "y": list(map(key, names)), "width": 0.7},
+        "type": "bar", "orientation": "h", "y": list(map(key, names)), "width": 0.7,
         "x": marks.rounded(row["importance"] for row in rows),
         "error_x": {"array": marks.rounded(row["sd"] or 0 for row in rows)}
         | {"color": INK, "thickness": 1, "width": 2},
