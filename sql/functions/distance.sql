@@ -10,11 +10,17 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT 110574.2758 / (1 - 0.00669438 * sind(lat) ^ 2) ^ 1.5
 $$;
 
+-- The column or row of a coordinate in a grid whose cells are about 500 m high.
+CREATE OR REPLACE FUNCTION floodloss.grid_cell(degrees float8) RETURNS int
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT floor(degrees * 200)::int
+$$;
+
 -- The buildings of a collection within `buffer_m` of a point, found through the spatial index.
 CREATE OR REPLACE FUNCTION floodloss.buildings_near(collection bigint, point geometry, buffer_m float8)
-RETURNS TABLE (source_id text, residential boolean, distance_m float8)
+RETURNS TABLE (source_id text, residential boolean, has_number boolean, distance_m float8)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT source_id, residential, distance_m
+    SELECT source_id, residential, house_number IS NOT NULL, distance_m
     FROM (
         SELECT lon, ST_Y(point) AS lat,
                floodloss.metres_east(ST_Y(point)) AS east, floodloss.metres_north(ST_Y(point)) AS north

@@ -12,6 +12,7 @@ SELECT pg_advisory_lock(hashtext('floodloss migrate'));
 -- name: prepare
 -- What Alembic needs before it starts.
 CREATE EXTENSION IF NOT EXISTS postgis SCHEMA public;
+CREATE EXTENSION IF NOT EXISTS unaccent SCHEMA public;
 CREATE SCHEMA IF NOT EXISTS floodloss;
 CREATE SCHEMA IF NOT EXISTS floodloss_partitions;
 CREATE SCHEMA IF NOT EXISTS report;

@@ -12,6 +12,7 @@ from floodloss import __version__
 from floodloss.cli import (
     building_attributes,
     buildings,
+    corrections,
     datasets,
     demo,
     jobs,
@@ -35,6 +36,7 @@ load.command("buildings")(buildings.load)
 load.command("survey")(surveys.load)
 load.command("regions")(regions.load)
 load.command("attributes")(building_attributes.load)
+load.command("corrections")(corrections.load)
 
 
 def _add(panel: str, *commands: Callable[..., None]) -> None:
@@ -50,6 +52,7 @@ for name, subcommands in {
     "buildings": buildings.app,
     "survey": surveys.app,
     "regions": regions.app,
+    "corrections": corrections.app,
     "dataset": datasets.app,
     "study": studies.app,
     "jobs": jobs.app,

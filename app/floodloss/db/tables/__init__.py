@@ -1,6 +1,11 @@
 """The tables, by topic. Each constraint's name says what it keeps true."""
 
-from floodloss.db.tables import access, buildings, datasets, jobs, regions, studies, surveys
+from importlib import import_module
+from pkgutil import iter_modules
+
 from floodloss.db.tables.base import metadata
 
-__all__ = ["access", "buildings", "datasets", "jobs", "metadata", "regions", "studies", "surveys"]
+for _topic in iter_modules(__path__):
+    import_module(f"{__name__}.{_topic.name}")
+
+__all__ = ["metadata"]

@@ -1,4 +1,4 @@
-"""Surveys, their observations, and the buildings that these matched."""
+"""Surveys and their observations."""
 
 from sqlalchemy import (
     BigInteger,
@@ -7,8 +7,6 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
-    ForeignKeyConstraint,
-    Index,
     Integer,
     Table,
     Text,
@@ -23,7 +21,6 @@ from floodloss.db.tables.base import (
     identity,
     lon_lat,
     metadata,
-    one_of,
     owned_by,
     required,
 )
@@ -83,26 +80,4 @@ set_aside = Table(
     required("source_row", Integer),
     required("reason", Text),
     required("cells", JSONB),
-)
-
-# What the last match made of each observation: a building, or the reason for none.
-matches = Table(
-    "matches",
-    metadata,
-    owned_by("observation_id", "observations.id", primary_key=True),
-    Column("collection_id", BigInteger),
-    Column("source_id", Text(collation="C")),
-    Column("method", Text),
-    Column("distance_m", Double),
-    required("candidates", Integer),
-    Column("reason", Text),
-    ForeignKeyConstraint(
-        ["collection_id", "source_id"],
-        ["buildings.collection_id", "buildings.source_id"],
-        match="FULL",
-    ),
-    Index(None, "collection_id", "source_id"),
-    one_of("method", "position"),
-    CheckConstraint("(source_id IS NULL) <> (reason IS NULL)", name="building_or_reason"),
-    finite("distance_m"),
 )
