@@ -81,7 +81,7 @@ BEGIN
         END IF;
     ELSE
         -- A street's name may start with a number, or hold a date: "Straße des 17. Juni".
-        street := coalesce(substring(head FROM '^\d*\D+(?:\d+\.?[ -][^\d ]{3}\D*)?(?=\d)'), head);
+        street := substring(head FROM '^\d*\D*(?:\d+\. [^\d ]{3}\D*|\d+[ -][^\d ]{3}\D*(?=\d))?');
         house_number := nullif(substr(head, length(street) + 1), '');
         street := regexp_replace(street, '(\m(nr|no)\.?|#) *$', '', 'i');
         cut := length(substring(house_number FROM '(?i)^.*?(?= (?!(?:bis|ter|iii)\M)[^\d ;/-]{3}\D*$)'));

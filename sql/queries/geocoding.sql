@@ -138,50 +138,58 @@ WHERE is_whole AND before_hyphen IS NOT NULL
 GROUP BY 1, 2 HAVING count(DISTINCT label) > 1;
 ANALYZE flats;
 
--- The labels to look for: as typed, and those of a block or a list.
-CREATE TEMP TABLE wanted ON COMMIT DROP AS
-WITH typed AS MATERIALIZED (
-    SELECT DISTINCT label AS typed FROM asked
-), blocks AS MATERIALIZED (
-    SELECT typed, number FROM typed, house_block(typed) AS number
-)
-SELECT typed, typed AS label, 'itself' AS role FROM typed
-UNION
-SELECT typed, label, 'block' FROM blocks JOIN labels USING (number)
-UNION
-SELECT typed, house_members(typed), 'list' FROM typed WHERE typed NOT IN (SELECT typed FROM blocks);
-ANALYZE wanted;
+CREATE TEMP TABLE searched ON COMMIT DROP AS
+SELECT id, label AS typed, fitting.town_key, unnest(stretches) AS stretch FROM asked JOIN fitting USING (id);
+ANALYZE searched (stretch, typed);
 
-CREATE TEMP TABLE sought ON COMMIT DROP AS
-SELECT id, role, label, number, is_whole, town_key, house_number, street, postcode, city, x, y
-FROM (
-    SELECT id, label AS typed, fitting.town_key, unnest(stretches) AS stretch FROM asked JOIN fitting USING (id)
-) AS on_stretch
-JOIN stretches USING (stretch) JOIN wanted USING (typed) JOIN labels USING (label)
-WHERE (is_whole OR NOT EXISTS (
-        SELECT FROM flats WHERE (street, before_hyphen) = (stretches.street, labels.before_hyphen)))
-  AND (role <> 'block' OR NOT EXISTS (
-        SELECT FROM flats WHERE street = stretches.street AND before_hyphen::text = split_part(typed, '-', 1)));
-ANALYZE sought (house_number, street, postcode, city, x, y);
+-- Each label that an address on those stretches answers to.
+CREATE TEMP TABLE doors ON COMMIT DROP AS
+SELECT stretch, label, number, is_whole, flats.street IS NOT NULL AS is_flat, source_id, residential, lon, lat
+FROM known JOIN stretches USING (street, postcode, city, x, y) JOIN labels USING (house_number)
+LEFT JOIN flats USING (street, before_hyphen)
+WHERE stretch IN (SELECT stretch FROM searched) AND (is_whole OR flats.street IS NULL);
+ANALYZE doors (stretch, label, number);
+
+-- The doors of each record: with its very label, in its block, or on its list.
+CREATE TEMP TABLE reached ON COMMIT DROP AS
+WITH ranges AS MATERIALIZED (
+    SELECT id, town_key, stretch, number FROM searched, house_block(typed) AS number WHERE typed ~ '-'
+), lists AS MATERIALIZED (
+    SELECT id, town_key, stretch, house_members(typed) AS label FROM searched
+    WHERE typed ~ '[-,/]' AND NOT EXISTS (SELECT FROM house_block(typed))
+), blocks AS (
+    SELECT id, town_key, doors.*,
+           bool_or(is_flat AND ranges.number = first) OVER (PARTITION BY id) AS means_a_flat
+    FROM (SELECT *, min(number) OVER (PARTITION BY id) AS first FROM ranges) AS ranges
+    JOIN doors USING (stretch, number)
+)
+SELECT id, town_key, 'itself' AS role, label, number, is_whole, source_id, residential, lon, lat
+FROM searched JOIN doors ON (doors.stretch, label) = (searched.stretch, typed)
+UNION ALL
+SELECT id, town_key, 'block', label, number, is_whole, source_id, residential, lon, lat
+FROM blocks WHERE NOT means_a_flat
+UNION ALL
+SELECT id, town_key, 'list', label, number, is_whole, source_id, residential, lon, lat
+FROM lists JOIN doors USING (stretch, label);
 
 -- An address point belongs to the buildings that it touches, or else to those within the buffer
 -- that have no number of their own.
 CREATE TEMP TABLE hits ON COMMIT DROP AS
-WITH doors AS MATERIALIZED (
-    SELECT id, role, label, number, is_whole, town_key, source_id, residential, lon, lat
-    FROM sought JOIN known USING (house_number, street, postcode, city, x, y)
+WITH points AS MATERIALIZED (
+    SELECT lon, lat, near.*
+    FROM (SELECT DISTINCT lon, lat FROM reached WHERE source_id IS NULL) AS points
+    LEFT JOIN LATERAL (
+        SELECT source_id, residential, distance_m, distance_m >= 0.02 AS is_beside
+        FROM buildings_near(%(collection)s, ST_Point(lon, lat, 4326), %(buffer_m)s)
+        WHERE distance_m < 0.02 OR NOT has_number
+        ORDER BY is_beside FETCH FIRST 1 ROW WITH TIES
+    ) AS near ON true
 )
-SELECT *, true AS is_tag, 0::float8 AS distance_m FROM doors WHERE source_id IS NOT NULL
+SELECT *, true AS is_tag, 0::float8 AS distance_m, false AS is_beside FROM reached WHERE source_id IS NOT NULL
 UNION ALL
-SELECT id, role, label, number, is_whole, town_key, near.source_id, near.residential, lon, lat, false, distance_m
-FROM doors
-LEFT JOIN LATERAL (
-    SELECT source_id, residential, distance_m
-    FROM buildings_near(%(collection)s, ST_Point(lon, lat, 4326), %(buffer_m)s)
-    WHERE distance_m < 0.02 OR NOT has_number
-    ORDER BY distance_m >= 0.02 FETCH FIRST 1 ROW WITH TIES
-) AS near ON true
-WHERE doors.source_id IS NULL;
+SELECT id, town_key, role, label, number, is_whole, points.source_id, points.residential, lon, lat,
+       false, distance_m, is_beside
+FROM reached JOIN points USING (lon, lat) WHERE reached.source_id IS NULL;
 ANALYZE hits (id, role);
 
 -- name: decide
@@ -199,26 +207,32 @@ WITH streets AS (
            ) AS is_scattered
     FROM hits GROUP BY id
 ), middles AS (
-    SELECT id, percentile_disc(0.5) WITHIN GROUP (ORDER BY number) AS middle
-    FROM (SELECT DISTINCT id, number FROM hits WHERE role = 'block' AND source_id IS NOT NULL) AS existing
+    -- One guess is enough: numbers whose points lie beside a building count only if all do.
+    SELECT id, coalesce(percentile_disc(0.5) WITHIN GROUP (ORDER BY number) FILTER (WHERE NOT is_beside),
+                        percentile_disc(0.5) WITHIN GROUP (ORDER BY number)) AS middle
+    FROM (
+        SELECT id, number, bool_and(is_beside) AS is_beside FROM hits
+        WHERE role = 'block' AND source_id IS NOT NULL GROUP BY 1, 2
+    ) AS existing
     GROUP BY id
 ), ranked AS (
     SELECT *, rank() OVER (
         PARTITION BY id
         ORDER BY role <> 'itself', CASE WHEN role = 'block' THEN label COLLATE "C" END,
-                 NOT is_whole, NOT is_tag, distance_m >= 0.02, residential IS false
+                 NOT is_whole, NOT is_tag, is_beside, residential IS false
     )
     FROM hits LEFT JOIN middles USING (id)
     WHERE source_id IS NOT NULL AND (role <> 'block' OR number = middle)
 ), best AS (
     SELECT id, count(DISTINCT source_id) AS winners, min(source_id) AS source_id, min(role) AS role,
-           min(distance_m) AS distance_m, bool_and(is_whole) AS is_whole
+           min(distance_m) AS distance_m, bool_and(is_whole) AS is_whole, bool_or(is_beside) AS is_beside
     FROM ranked WHERE rank = 1 GROUP BY id
 )
 SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
        CASE WHEN streets = 1 THEN ST_Point(corner[1], corner[2], 4326) END AS on_street,
        coalesce(is_block AND (role = 'block' OR candidates > 1), false) AS approximate,
-       spread.id IS NULL AND label IS NOT NULL AND street IS NOT NULL AND coalesce(streets, 1) = 1 AS is_unknown,
+       -- It is a whole address that is not there, so a remote geocoder may know it.
+       spread.id IS NULL AND street || label IS NOT NULL AND coalesce(streets, 1) = 1 AS is_unknown,
        CASE WHEN street IS NULL THEN 'its address has no street'
             WHEN label IS NULL THEN 'its address has no house number'
             WHEN NOT EXISTS (TABLE known) THEN 'the buildings have no addresses'
@@ -235,10 +249,10 @@ SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
             WHEN town_differs THEN 'its postcode agrees but its town does not'
             WHEN candidates > 1 THEN 'other buildings share its address'
             WHEN role = 'list' OR NOT is_whole THEN 'its house number is part of a list or range'
-            WHEN distance_m >= 0.02 THEN 'its address point lies beside the building'
+            WHEN is_beside THEN 'its address point lies beside the building'
        END AS doubt
 FROM asked LEFT JOIN streets USING (id) LEFT JOIN spread USING (id) LEFT JOIN best USING (id);
-DROP TABLE stretches, spellings, alike, places, fitting, labels, flats, wanted, sought, hits;
+DROP TABLE stretches, spellings, alike, places, fitting, labels, flats, searched, doors, reached, hits;
 
 -- name: store
 -- A geocoder's answer replaces the reason of the first search only if it had the address.

@@ -53,7 +53,13 @@ SELECT observations.id,
             WHEN eligible IS NULL THEN 'no building is within the buffer'
             WHEN NOT eligible THEN 'only non-residential buildings are within the buffer'
        END
-FROM observations
+FROM (
+    SELECT id, geom FROM observations
+    WHERE survey_id = %(survey)s
+      AND (geom IS NOT NULL OR coalesce(street, address) IS NULL)
+      AND record_id NOT IN (SELECT record_id FROM corrections WHERE survey_id = %(survey)s)
+    ORDER BY geom  -- Neighbours in turn, so that they find the same pages of the index in the cache.
+) AS observations
 LEFT JOIN LATERAL (
     SELECT *, count(*) FILTER (WHERE eligible) OVER () AS candidates
     FROM (
@@ -63,10 +69,7 @@ LEFT JOIN LATERAL (
     ORDER BY eligible DESC, distance_m > 0, round(distance_m * 1000),
              substring(source_id FROM '[0-9]+$')::numeric, source_id
     LIMIT 1
-) AS best ON true
-WHERE survey_id = %(survey)s
-  AND (geom IS NOT NULL OR coalesce(street, address) IS NULL)
-  AND record_id NOT IN (SELECT record_id FROM corrections WHERE survey_id = %(survey)s);
+) AS best ON true;
 
 -- name: begin_flood
 CREATE TEMP TABLE flood_polygons (geom geometry) ON COMMIT DROP;

@@ -1,5 +1,6 @@
 """Setting aside the records whose buildings are far from the flood."""
 
+import re
 from pathlib import Path
 
 from pydantic import Field
@@ -18,6 +19,13 @@ class Extent(Request):
 
 def stage(db: Database, extent: Extent) -> None:
     """Read the polygons into a table of this transaction."""
+    try:
+        _copy(db, extent)
+    except BadInput as error:  # The reader names its options as the loaders do.
+        raise BadInput(re.sub("--(crs|layer)", r"--flood-\1", str(error))) from error
+
+
+def _copy(db: Database, extent: Extent) -> None:
     import shapely
 
     from floodloss.ingest import vectors  # GDAL takes a second to import.
