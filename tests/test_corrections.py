@@ -88,6 +88,14 @@ def test_corrections_survive_new_loads_and_matches(ok, refused, write, sql):
     assert fates(sql)[0] == "way/3"
 
 
+def test_a_correction_does_not_pass_to_another_record_with_its_id(ok, write, sql):
+    ok(*load(write("c.csv", "record_id,source_id\n1,way/3\n2,way/3")))
+    ok("load", "survey", write("s.csv", "record_id,depth_m\n1,2"), "--name", "s", "--correct")
+    ok("load", "survey", write("s.csv", "record_id,address\n2,Ring 9"), "--name", "s", "--correct")
+    ok(*MATCH)
+    assert fates(sql)[:2] == ["way/3", "its address or position changed after its correction"]
+
+
 def test_a_faulty_file_stores_nothing(ok, refused, write):
     for row, fault in {
         "9,way/1,,,": "Row 3: record_id '9' is no record",

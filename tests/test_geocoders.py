@@ -177,6 +177,9 @@ def test_there_is_no_default_server_and_no_key_on_the_command_line(
     assert "no key" in message
     assert KEY not in message
     assert "50 times a second" in refused(*words[:-1], "51")
+    monkeypatch.setattr("floodloss.matching.remote.PUBLIC_HOSTS", ["127.0.0.1"])
+    assert "once a second" in refused(*words[:-1], "2")
+    monkeypatch.setattr("floodloss.matching.remote.PUBLIC_HOSTS", [])
     monkeypatch.delenv("FLOODLOSS_GOOGLE_API_KEY")
     assert "FLOODLOSS_GOOGLE_API_KEY" in refused(*words)
     assert remote.requests == []

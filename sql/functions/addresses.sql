@@ -113,3 +113,11 @@ BEGIN
         city := coalesce(city, part.city);
     END LOOP;
 END $$;
+
+-- Changes when a record's address or position does, or when a new file gives its id to another record.
+CREATE OR REPLACE FUNCTION floodloss.whereabouts(record floodloss.observations) RETURNS text
+LANGUAGE sql STABLE STRICT PARALLEL SAFE AS $$
+    SELECT encode(sha256(convert_to(ROW(
+        record.street, record.house_number, record.postcode, record.city, record.address, record.geom
+    )::text, 'UTF8')), 'hex')
+$$;

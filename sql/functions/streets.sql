@@ -53,7 +53,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     WHERE words IS NOT NULL
 $$;
 
--- A spelling whole (position 0), and less each of its letters. Two spellings that are one slip of
+-- A spelling whole (place 0), and less each of its letters. Two spellings that are one slip of
 -- the hand apart share a remainder, so an equality join finds them.
 CREATE OR REPLACE FUNCTION floodloss.remainders(spelling text)
 RETURNS TABLE (remainder text, place int, letter text)

@@ -6,11 +6,7 @@ SELECT %(name)s AS survey, record_id, NULL AS source_id, NULL AS exclude,
        street, house_number, postcode, city, address,
        ST_X(place) AS exported_lon, ST_Y(place) AS exported_lat
 FROM observations JOIN matches ON observation_id = id, coalesce(matches.geom, observations.geom) AS place
-WHERE survey_id = %(id)s AND coalesce(reason, doubt) IS NOT NULL
-  AND NOT EXISTS (
-      SELECT FROM corrections
-      WHERE (survey_id, record_id) = (observations.survey_id, observations.record_id) AND geom IS NULL
-  )
+WHERE survey_id = %(id)s AND coalesce(reason, doubt) <> 'a correction excludes it'
 ORDER BY id;
 
 -- name: awaiting_match
@@ -25,12 +21,13 @@ SELECT ST_XMin(extent) AS west, ST_YMin(extent) AS south, ST_XMax(extent) AS eas
 FROM collections WHERE id = %(collection)s;
 
 -- name: store
-INSERT INTO corrections (survey_id, record_id, source_id, geom)
-SELECT %(survey)s, record_id, given.source_id, coalesce(ST_PointOnSurface(geom), ST_Point(lon, lat, 4326))
+INSERT INTO corrections (survey_id, record_id, source_id, geom, whereabouts)
+SELECT %(survey)s, record_id, given.source_id, coalesce(ST_PointOnSurface(geom), ST_Point(lon, lat, 4326)),
+       (SELECT whereabouts(observations) FROM observations WHERE (survey_id, record_id) = (%(survey)s, given.record_id))
 FROM jsonb_to_recordset(%(rows)s) AS given (record_id text, source_id text, lon float8, lat float8)
 LEFT JOIN buildings ON collection_id = %(collection)s AND buildings.source_id = given.source_id
 ON CONFLICT (survey_id, record_id) DO UPDATE
-SET source_id = excluded.source_id, geom = excluded.geom, created_at = now();
+SET source_id = excluded.source_id, geom = excluded.geom, whereabouts = excluded.whereabouts, created_at = now();
 
 -- name: unmatch
 -- No dataset can be made from the survey until it is matched again.

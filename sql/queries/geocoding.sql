@@ -36,11 +36,15 @@ FROM jsonb_to_recordset(%(houses)s)
   AS house (street text, house_number text, postcode text, city text, lon float8, lat float8);
 
 -- name: find_streets
+-- The planner takes joins on several related columns for tiny, and would loop over whole tables.
+SET LOCAL enable_nestloop = off;
+
 -- A stretch is the part of a street that has the same tags and lies in one cell of a grid.
 ANALYZE known (street, house_number, postcode, city, x, y);
 CREATE TEMP TABLE stretches ON COMMIT DROP AS
 SELECT row_number() OVER () AS stretch, street, postcode, city, x, y,
-       min(ARRAY[lon, lat]) AS corner
+       min(ARRAY[lon, lat]) AS corner, array_agg(house_number) AS house_numbers,
+       array_agg(source_id) AS source_ids, array_agg(residential) AS uses, array_agg(lon) AS lons, array_agg(lat) AS lats
 FROM known GROUP BY street, postcode, city, x, y;
 ANALYZE stretches (street, postcode, city, x, y);
 
@@ -145,9 +149,13 @@ ANALYZE searched (stretch, typed);
 -- Each label that an address on those stretches answers to.
 CREATE TEMP TABLE doors ON COMMIT DROP AS
 SELECT stretch, label, number, is_whole, flats.street IS NOT NULL AS is_flat, source_id, residential, lon, lat
-FROM known JOIN stretches USING (street, postcode, city, x, y) JOIN labels USING (house_number)
-LEFT JOIN flats USING (street, before_hyphen)
-WHERE stretch IN (SELECT stretch FROM searched) AND (is_whole OR flats.street IS NULL);
+FROM (
+    SELECT stretch, street, unnest(house_numbers) AS house_number, unnest(source_ids) AS source_id,
+           unnest(uses) AS residential, unnest(lons) AS lon, unnest(lats) AS lat
+    FROM stretches WHERE stretch IN (SELECT stretch FROM searched)
+) AS addresses
+JOIN labels USING (house_number) LEFT JOIN flats USING (street, before_hyphen)
+WHERE is_whole OR flats.street IS NULL;
 ANALYZE doors (stretch, label, number);
 
 -- The doors of each record: with its very label, in its block, or on its list.
@@ -171,6 +179,7 @@ FROM blocks WHERE NOT means_a_flat
 UNION ALL
 SELECT id, town_key, 'list', label, number, is_whole, source_id, residential, lon, lat
 FROM lists JOIN doors USING (stretch, label);
+SET LOCAL enable_nestloop = DEFAULT;
 
 -- An address point belongs to the buildings that it touches, or else to those within the buffer
 -- that have no number of their own.

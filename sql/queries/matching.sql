@@ -23,16 +23,19 @@ SELECT observations.id,
        CASE WHEN best.source_id IS NOT NULL THEN 'correction' END,
        distance_m, coalesce(candidates, 0),
        CASE WHEN best.source_id IS NOT NULL THEN NULL
+            WHEN is_stale THEN 'its address or position changed after its correction'
             WHEN corrections.geom IS NULL THEN 'a correction excludes it'
             WHEN corrections.source_id IS NULL THEN 'no building is at its corrected position'
             ELSE 'its corrected building is not in this collection'
        END,
-       corrections.geom
+       CASE WHEN NOT is_stale THEN corrections.geom END
 FROM observations JOIN corrections USING (survey_id, record_id)
+CROSS JOIN coalesce(corrections.whereabouts <> whereabouts(observations), false) AS is_stale
 LEFT JOIN LATERAL (
     SELECT source_id, distance_m, count(*) OVER () AS candidates
     FROM buildings_near(%(collection)s, corrections.geom, %(buffer_m)s) AS near
-    WHERE coalesce(near.source_id = corrections.source_id,
+    WHERE NOT is_stale
+      AND coalesce(near.source_id = corrections.source_id,
                    distance_m = 0 OR residential IS NOT false OR %(all_buildings)s)
     ORDER BY distance_m, source_id
     LIMIT 1

@@ -31,7 +31,7 @@ from floodloss.cli.output import print_error
 from floodloss.errors import BadInput, Failure
 
 app = group("Learn flood damage from surveys and building footprints. Try `floodloss demo`.")
-load = group("Load buildings, a survey, regions or building attributes from a file.")
+load = group("Load a file: buildings, a survey, regions, attributes or corrections.")
 load.command("buildings")(buildings.load)
 load.command("survey")(surveys.load)
 load.command("regions")(regions.load)

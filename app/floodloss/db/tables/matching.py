@@ -62,6 +62,8 @@ corrections = Table(
     Column("record_id", Text, primary_key=True),
     Column("source_id", Text(collation="C")),
     Column("geom", lon_lat("POINT")),
+    # A hash of the record's address and position then. NULL if it was set aside on loading.
+    Column("whereabouts", Text),
     created_at(),
     CheckConstraint("source_id IS NULL OR geom IS NOT NULL", name="building_has_a_place"),
 )
