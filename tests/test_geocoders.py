@@ -43,7 +43,7 @@ def google(number, x, precise=True):
 
 @pytest.fixture
 def remote(monkeypatch):
-    """A server that gives its `replies` in turn, each a body or an HTTP status, and logs requests."""
+    """A server that logs requests, and gives its `replies` in turn: bodies or HTTP statuses."""
     state = SimpleNamespace(replies=[], requests=[])
 
     class Handler(BaseHTTPRequestHandler):

@@ -200,8 +200,8 @@ def test_the_sentences_and_figures_show_what_was_planted(
     assert (line[0], residue) == (pytest.approx(0.3, abs=0.08), pytest.approx(0, abs=1e-6))
     points = page.figures["race", "Observed against predicted, all rows"]["data"][-2]
     [first] = sql(
-        "SELECT value FROM report.repeat_scores WHERE (experiment, model, trained_on, repeat, metric)"
-        " = ('race', 'full', 'all', 0, 'mae')"
+        "SELECT value FROM report.repeat_scores "
+        "WHERE (experiment, model, trained_on, repeat, metric) = ('race', 'full', 'all', 0, 'mae')"
     )
     error = np.abs(np.subtract(points["x"], points["y"])).mean()
     assert error == pytest.approx(first["value"], abs=1e-4)

@@ -1,4 +1,4 @@
-"""The tables."""
+"""The tables"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -111,6 +111,12 @@ def upgrade() -> None:
         sa.CheckConstraint("rows > 0", name="dataset_has_rows"),
         sa.PrimaryKeyConstraint("id", name=op.f("datasets_pkey")),
         sa.UniqueConstraint("name", name=op.f("datasets_name_key")),
+    )
+    op.create_table(
+        "geocoder_turns",
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("last_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("host", name=op.f("geocoder_turns_pkey")),
     )
     op.create_table(
         "installation",
@@ -386,6 +392,39 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("job_id", "name", name=op.f("choices_pkey")),
     )
     op.create_table(
+        "corrections",
+        sa.Column("survey_id", sa.BigInteger(), nullable=False),
+        sa.Column("record_id", sa.Text(), nullable=False),
+        sa.Column("source_id", sa.Text(collation="C"), nullable=True),
+        sa.Column(
+            "geom",
+            Geometry(
+                geometry_type="POINT",
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+            ),
+            nullable=True,
+        ),
+        sa.Column("whereabouts", sa.Text(), nullable=True),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.CheckConstraint("source_id IS NULL OR geom IS NOT NULL", name="building_has_a_place"),
+        sa.ForeignKeyConstraint(
+            ["survey_id"],
+            ["surveys.id"],
+            name=op.f("corrections_survey_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("survey_id", "record_id", name=op.f("corrections_pkey")),
+    )
+    op.create_table(
         "correlations",
         sa.Column("job_id", sa.BigInteger(), nullable=False),
         sa.Column("experiment", sa.Text(), nullable=False),
@@ -434,6 +473,23 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint(
             "job_id", "experiment", "part", "feature", name=op.f("distributions_pkey")
+        ),
+    )
+    op.create_table(
+        "geocoder_answers",
+        sa.Column("survey_id", sa.BigInteger(), nullable=False),
+        sa.Column("server", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("houses", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["survey_id"],
+            ["surveys.id"],
+            name=op.f("geocoder_answers_survey_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "survey_id", "server", "question", name=op.f("geocoder_answers_pkey")
         ),
     )
     op.create_table(
@@ -634,10 +690,30 @@ def upgrade() -> None:
         sa.Column("method", sa.Text(), nullable=True),
         sa.Column("distance_m", sa.Double(), nullable=True),
         sa.Column("candidates", sa.Integer(), nullable=False),
+        sa.Column("approximate", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column("doubt", sa.Text(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("far_from_flood", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column(
+            "geom",
+            Geometry(
+                geometry_type="POINT",
+                srid=4326,
+                dimension=2,
+                spatial_index=False,
+                from_text="ST_GeomFromEWKT",
+                name="geometry",
+            ),
+            nullable=True,
+        ),
         sa.CheckConstraint("abs(distance_m) < 'Infinity'", name="numbers_are_finite"),
-        sa.CheckConstraint("method IN ('position')", name="method_is_known"),
+        sa.CheckConstraint(
+            "method IN ('position', 'address', 'geocoder', 'correction')", name="method_is_known"
+        ),
         sa.CheckConstraint("(source_id IS NULL) <> (reason IS NULL)", name="building_or_reason"),
+        sa.CheckConstraint(
+            "doubt IS NULL OR source_id IS NOT NULL", name="doubt_is_about_a_building"
+        ),
         sa.ForeignKeyConstraint(
             ["collection_id", "source_id"],
             ["buildings.collection_id", "buildings.source_id"],

@@ -27,9 +27,14 @@ def categories(names: Sequence[str], title: str = "", down: bool = False) -> dic
     """An axis that labels each name, in order."""
     keys, ends = [key(name) for name in names], [-0.5, len(names) - 0.5]
     return {
-        "type": "category", "categoryorder": "array", "categoryarray": keys, "showgrid": False,
-        "tickvals": keys, "ticktext": [plain(name, LONGEST) for name in names],
-        "range": ends[::-1] if down else ends, "ticklabelstandoff": 5,
+        "type": "category",
+        "categoryorder": "array",
+        "categoryarray": keys,
+        "showgrid": False,
+        "tickvals": keys,
+        "ticktext": [plain(name, LONGEST) for name in names],
+        "range": ends[::-1] if down else ends,
+        "ticklabelstandoff": 5,
         **({"tickfont": {"size": 10}} if len(names) > 30 else {}),
         **(titled(title) if title else {}),
     }

@@ -69,9 +69,13 @@ def heat_map(
 ) -> Panel:
     """`digits` is a d3 format, and `marks` are printed after the numbers of their cells."""
     trace = colours | {
-        "type": "heatmap", "x": list(map(key, columns)), "y": list(map(key, rows)),
+        "type": "heatmap",
+        "x": list(map(key, columns)),
+        "y": list(map(key, rows)),
         "z": [rounded(cells.get((row, column)) for column in columns) for row in rows],
-        "xgap": 1, "ygap": 1, "hoverongaps": False,
+        "xgap": 1,
+        "ygap": 1,
+        "hoverongaps": False,
         "hovertemplate": f"%{{y}}<br>%{{x}}<br><b>%{{z:{digits}}}</b>%{{text}}<extra></extra>",
         "text": [[(marks or {}).get((row, column), "") for column in columns] for row in rows],
         "colorbar": {"thickness": 12, "outlinewidth": 0, "tickformat": digits, "ypad": 0}

@@ -117,7 +117,9 @@ def _spaced(items: list[T], most: int) -> list[T]:
 
 def _points(rows: list[Row], x: str, y: str, colour: str = BLUE) -> Json:
     return {
-        "type": "scatter", "mode": "markers", "hoverinfo": "x+y",
+        "type": "scatter",
+        "mode": "markers",
+        "hoverinfo": "x+y",
         "x": marks.rounded((row[x] for row in rows), 4),
         "y": marks.rounded((row[y] for row in rows), 4),
         "marker": {"color": colour, "size": 5, "opacity": 0.3 if len(rows) > 200 else 0.6},

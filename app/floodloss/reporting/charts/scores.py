@@ -112,8 +112,8 @@ def selection(experiment: Experiment) -> Views:
         for metric in ("mae", reliability, "mbe", "hit_rate")
     ]
     about = (
-        f"Each row adds a variable. Over {wording.splits(experiment, rows[0]['repeats'])}. {LEGEND} "
-        f"Orange: the most precise model, with {wording.counted(precise, 'variable')}, "
+        f"Each row adds a variable. Over {wording.splits(experiment, rows[0]['repeats'])}. "
+        f"{LEGEND} Orange: the most precise model, with {wording.counted(precise, 'variable')}, "
         f"and the most reliable, with {reliable}."
     )
     title, height = "Scores by number of variables*", marks.rows_height(len(names))

@@ -68,9 +68,18 @@ def figure(
     def text(lines: list[str], y: float, size: int, colour: str, x: float = EDGE) -> Json:
         """At pixels from the figure's top left corner."""
         return {
-            "text": "<br>".join(lines), "font": {"size": size, "color": colour},
-            "xref": "paper", "x": 0, "xshift": x - left, "xanchor": "left", "align": "left",
-            "yref": "paper", "y": 1, "yshift": top - y, "yanchor": "top", "showarrow": False,
+            "text": "<br>".join(lines),
+            "font": {"size": size, "color": colour},
+            "xref": "paper",
+            "x": 0,
+            "xshift": x - left,
+            "xanchor": "left",
+            "align": "left",
+            "yref": "paper",
+            "y": 1,
+            "yshift": top - y,
+            "yanchor": "top",
+            "showarrow": False,
         }
 
     foot = top + tall + below + 8

@@ -106,7 +106,10 @@ def _bars(experiment: Experiment, model: str, rows: list[Row]) -> Json:
     about += " At zero, it alone predicts as well as all together." * (method == "alone")
     about += " Orange: counted as important by the study's rule." * bool(chosen)
     bars = {
-        "type": "bar", "orientation": "h", "y": list(map(key, names)), "width": 0.7,
+        "type": "bar",
+        "orientation": "h",
+        "y": list(map(key, names)),
+        "width": 0.7,
         "x": marks.rounded(row["importance"] for row in rows),
         "error_x": {"array": marks.rounded(row["sd"] or 0 for row in rows)}
         | {"color": INK, "thickness": 1, "width": 2},
