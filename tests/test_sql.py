@@ -29,6 +29,7 @@ def test_rows_come_as_objects_from_a_login_of_their_own(sql):
         "SELECT set_config('transaction_read_only', 'off', false)",
         "SELECT pg_read_file('PG_VERSION')",
         "SELECT lo_create(0)",
+        "SELECT pg_logical_emit_message(false, 'a', 'b')",
         "SELECT 1 AS a, 2 AS a",
         "",
     ],
@@ -56,6 +57,17 @@ def test_text_never_becomes_a_formula(ok, tmp_path):
     assert list(csv.reader(lines)) == [["'@name", "number"], ["'=1+1", "-2.5"]]
     cells = openpyxl.load_workbook(tmp_path / "t.xlsx").active[2]
     assert [(cell.value, cell.data_type) for cell in cells] == [("=1+1", "s"), (-2.5, "n")]
+
+
+def test_a_csv_file_has_no_formula_when_split_at_semicolons_either(ok, tmp_path):
+    ok("sql", r"SELECT 1 AS n, E'a;=1+1;\n@b' AS t, '-3' AS kept", "-o", tmp_path / "t.csv")
+    lines = (tmp_path / "t.csv").read_text().splitlines()
+    cells = [cell for row in csv.reader(lines[1:], delimiter=";") for cell in row]
+    assert cells == ['1,"a', "'=1+1", "", "'@b\",-3"]
+
+
+def test_text_too_long_for_a_sheet_is_refused_and_not_cut(refused, tmp_path):
+    assert "32,767" in refused("sql", "SELECT repeat('x', 32768)", "-o", tmp_path / "t.xlsx")
 
 
 @pytest.mark.parametrize("read", [geopandas.read_parquet, geopandas.read_file])

@@ -32,5 +32,5 @@ def _token(sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)
 
 
 def require_token(token: Annotated[str, Depends(_token)], db: Db) -> None:
-    if tokens.role_of(db, token) is None:
+    if tokens.holder(db, token, "token") is None:
         raise _refusal()

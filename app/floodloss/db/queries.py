@@ -24,6 +24,6 @@ def definitions() -> list[str]:
     """The scripts that define functions and views, in the order to apply them."""
     return [
         script.read_text(encoding="utf-8")
-        for folder in ("functions", "views")
+        for folder in ("functions", "views", "comments")
         for script in sorted((SQL / folder).iterdir(), key=lambda script: script.name)
     ]

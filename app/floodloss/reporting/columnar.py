@@ -35,15 +35,7 @@ def write(result: Result, path: Path) -> None:
     crs = _crs(first, schema.get_field_index(geometry)) if geometry else None
     batches = _batches(chain([first] if first else [], result.batches), schema)
     if path.suffix.lower() == ".gpkg":
-        # Held whole: GDAL would swallow an error that the query raises half-way.
-        table = pa.Table.from_batches(batches, schema)
-        options = {"geometry_type": "Unknown", "crs": crs.to_wkt()} if crs else {}
-        if len({name.lower() for name in schema.names}) < len(schema):
-            raise BadInput("A GeoPackage's column names must differ in more than case.")
-        own = {"FID": "floodloss_fid", "GEOMETRY_NAME": geometry or "geom"}
-        pyogrio.write_arrow(
-            table, path, driver="GPKG", geometry_name=geometry, layer_options=own, **options
-        )
+        _geopackage(batches, schema, path, geometry, crs)
         return
     if crs:
         column = {"encoding": "WKB", "geometry_types": [], "crs": crs.to_json_dict()}
@@ -52,6 +44,32 @@ def write(result: Result, path: Path) -> None:
     with pq.ParquetWriter(path, schema) as writer:
         for batch in batches:
             writer.write_batch(batch)
+
+
+def _geopackage(
+    batches: Iterator[Any], schema: pa.Schema, path: Path, geometry: str | None, crs: CRS | None
+) -> None:
+    if len({name.lower() for name in schema.names}) < len(schema):
+        raise BadInput("A GeoPackage's column names must differ in more than case.")
+    faults: list[BaseException] = []
+
+    def until_a_fault() -> Iterator[Any]:
+        """GDAL would swallow an error that the query raises half-way."""
+        try:
+            yield from batches
+        except (Exception, KeyboardInterrupt) as fault:
+            faults.append(fault)
+
+    pyogrio.write_arrow(
+        pa.RecordBatchReader.from_batches(schema, until_a_fault()),
+        path,
+        driver="GPKG",
+        geometry_name=geometry,
+        layer_options={"FID": "floodloss_fid", "GEOMETRY_NAME": geometry or "geom"},
+        **({"geometry_type": "Unknown", "crs": crs.to_wkt()} if crs else {}),
+    )
+    if faults:
+        raise faults[0]
 
 
 def _crs(rows: list[tuple[Any, ...]], column: int) -> CRS:

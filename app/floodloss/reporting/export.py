@@ -14,6 +14,11 @@ from floodloss.db.reader import Result
 from floodloss.errors import BadInput
 
 XLSX_ROWS = 1_048_575
+XLSX_CELL_CHARACTERS = 32_767
+PLAIN_TYPES = ("smallint", "integer", "bigint", "real", "double precision", "numeric", "boolean")
+
+# Where a spreadsheet may begin a cell: much of Europe's split a CSV file at semicolons.
+_FORMULA_START = re.compile(r"^(?= *[=+@\t\r\n-])(?!-[0-9.]+\Z)|(?<=[;\t\r\n])(?=\"*[=+@-])")
 
 
 def write(result: Result, path: Path) -> int:
@@ -55,15 +60,26 @@ def plain(value: Any) -> str | float | bool | None:
     return value if value is None or isinstance(value, int | float) else str(value)
 
 
-def _csv(result: Result, path: Path) -> None:
-    def inert(value: Any) -> Any:
-        risky = isinstance(value, str) and value.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
-        return f"'{value}" if risky and not re.fullmatch(r"-[0-9.]+", value) else plain(value)
+def inert(value: Any) -> Any:
+    """A CSV cell, with an apostrophe before whatever could be taken for a formula.
 
+    >>> inert("=1+1"), inert("a;=1+1"), inert("-2.5")
+    ("'=1+1", "a;'=1+1", '-2.5')
+    """
+    cell = plain(value)
+    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
+
+
+def _csv(result: Result, path: Path) -> None:
+    # Geometry is hex, and most of an export's bytes.
+    as_they_are = [kind in (*PLAIN_TYPES, "geometry") for kind in result.types.values()]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(inert, result.types))
-        writer.writerows(map(inert, row) for row in result.rows())
+        for batch in result.batches:
+            columns = zip(zip(*batch, strict=True), as_they_are, strict=False)
+            cells = (values if as_is else map(inert, values) for values, as_is in columns)
+            writer.writerows(zip(*cells, strict=True))
 
 
 def _xlsx(result: Result, path: Path) -> None:
@@ -77,6 +93,11 @@ def _xlsx(result: Result, path: Path) -> None:
     def cell(value: Any) -> Any:
         if not isinstance(value := plain(value), str):
             return value
+        if len(value) > XLSX_CELL_CHARACTERS:  # openpyxl would cut it.
+            raise BadInput(
+                f"A cell holds {XLSX_CELL_CHARACTERS:,} characters, and a value has "
+                f"{len(value):,}. Leave out that column, or export to another format."
+            )
         text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
         text.data_type = "s"
         return text

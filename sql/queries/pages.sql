@@ -1,0 +1,5 @@
+-- name: narrowed
+SELECT * FROM (
+{rows}
+) AS rows
+WHERE {where}
