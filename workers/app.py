@@ -8,9 +8,10 @@ from celery import signals
 from floodloss.db import Database, connect
 from floodloss.jobs import leases, messages
 from floodloss.studies.job import STUDY
+from floodloss.uploads import operations
 from floodloss.workers.sweeper import sweep_for_ever
 
-KINDS = {kind.name: kind for kind in (STUDY,)}
+KINDS = {kind.name: kind for kind in (STUDY, *operations.KINDS)}
 
 
 def run(database_url: str, broker_url: str, slots: int) -> None:

@@ -25,6 +25,7 @@ def sweep_for_ever(database_url: str, app: Celery, slots: int) -> None:
                 while True:
                     db.run("workers.beat", **me)
                     leases.sweep(db)
+                    db.run("uploads.expire")
                     messages.top_up(db, app)
                     time.sleep(EVERY_S)
         except psycopg.Error as error:

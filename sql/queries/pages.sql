@@ -3,3 +3,45 @@ SELECT * FROM (
 {rows}
 ) AS rows
 WHERE {where}
+
+-- name: views
+SELECT relname AS name, obj_description(pg_class.oid, 'pg_class') AS meaning,
+       json_agg(json_build_object(
+           'name', attname, 'type', format_type(atttypid, NULL), 'meaning', col_description(attrelid, attnum)
+       ) ORDER BY attnum) AS columns
+FROM pg_class
+JOIN pg_attribute ON attrelid = pg_class.oid AND attnum > 0
+WHERE relnamespace = 'report'::regnamespace AND relname = ANY(%(names)s)
+GROUP BY pg_class.oid ORDER BY 1;
+
+-- name: of_view
+SELECT * FROM report.{view} WHERE {where} ORDER BY {order} LIMIT {limit} OFFSET {offset}
+
+-- name: of_buildings
+-- The planner cannot know that a name means one partition, and would sort all of it for each page.
+SELECT page.*
+FROM (
+    SELECT name, source_id
+    FROM (SELECT id, name FROM collections WHERE is_current ORDER BY name OFFSET 0) AS named,
+         LATERAL (
+             SELECT source_id
+             FROM (
+                 SELECT named.name AS collection, source_id, residential FROM buildings
+                 WHERE collection_id = named.id
+             ) AS candidates
+             WHERE {where} ORDER BY source_id OFFSET 0
+         ) AS in_order
+    LIMIT {limit} OFFSET {offset}
+) AS wanted,
+LATERAL (
+    SELECT * FROM report.buildings WHERE (collection, source_id) = (wanted.name, wanted.source_id) OFFSET 0
+) AS page
+ORDER BY collection, source_id
+
+-- name: as_json
+SELECT to_json(page)::text AS item FROM (
+{rows}
+) AS page
+
+-- name: of_dataset
+SELECT * FROM datasets.{table} ORDER BY _row LIMIT {limit} OFFSET {offset}

@@ -1,6 +1,7 @@
 """The queries of sql/reports, which users run by name."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated
@@ -60,7 +61,7 @@ class RunQuery(Request):
         )
 
 
-def equal(values: dict[str, str]) -> sql.Composable:
+def equal(values: Mapping[str, object]) -> sql.Composable:
     """The condition that each column has its value."""
     each = (sql.Identifier(name) + sql.SQL(" = ") + sql.Literal(v) for name, v in values.items())
     return sql.SQL(" AND ").join(each) if values else sql.Literal(True)

@@ -1,0 +1,1 @@
+"""Files that arrive over HTTP, and the jobs that load them."""
