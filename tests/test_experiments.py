@@ -9,7 +9,8 @@ from shapely import box
 from support import geojson, on_earth, survey_at, synthetic_survey
 
 from floodloss.learning import curves
-from floodloss.learning.residuals import residual_forecast
+from floodloss.learning.points import PointPredictor
+from floodloss.learning.spread import spread_of
 
 
 @pytest.fixture
@@ -142,7 +143,8 @@ def test_a_curve_through_equal_depths_is_flat():
 
 def test_residuals_give_the_interval():
     residuals = np.linspace(-0.09, 0.09, 19)  # A 20th falls below the least one time in 20.
-    forecast = residual_forecast(np.array([0.5, 0.95]), residuals, np.zeros(2))
+    learner = PointPredictor(curves.Table((0, 1), (0, 1)), spread_of(residuals))
+    forecast = learner.forecast(np.array([[0.5], [0.95]]), np.zeros(2))
     assert [*forecast.p05, *forecast.p50, *forecast.p95] == pytest.approx(
         [0.41, 0.86, 0.5, 0.95, 0.59, 1]
     )

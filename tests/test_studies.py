@@ -127,7 +127,7 @@ def test_a_faulty_study_is_refused_before_it_is_queued(
 @pytest.mark.parametrize("categories", ["by-loss", "one-hot"])
 def test_encoding_learns_from_the_training_rows_alone(categories):
     X = np.array([[1, 0], [3, 0], [np.nan, 1], [8, np.nan]])
-    encode = Encoder(X, np.array([0.1, 0.2, 0.9, 0.5]), [False, True], categories)
+    encode = Encoder.fit(X, np.array([0.1, 0.2, 0.9, 0.5]), [False, True], categories)
     encoded = encode(np.array([[np.nan, 7], [1000, 1]]))
     assert encoded[0, :2].tolist() == [3, 1]
     assert np.array_equal(encoded[1, 2:], encode(X)[2, 2:])

@@ -7,10 +7,11 @@ from celery import signals
 
 from floodloss.db import Database, connect
 from floodloss.jobs import leases, messages
+from floodloss.models.training import TRAIN
 from floodloss.studies.job import STUDY
 from floodloss.workers.sweeper import sweep_for_ever
 
-KINDS = {kind.name: kind for kind in (STUDY,)}
+KINDS = {kind.name: kind for kind in (STUDY, TRAIN)}
 
 
 def run(database_url: str, broker_url: str, slots: int) -> None:

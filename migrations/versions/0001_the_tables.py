@@ -257,6 +257,34 @@ def upgrade() -> None:
         op.f("address_points_collection_id_idx"), "address_points", ["collection_id"], unique=False
     )
     op.create_table(
+        "models",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("dataset_id", sa.BigInteger(), nullable=True),
+        sa.Column("request", postgresql.JSON(astext_type=sa.Text()), nullable=True),
+        sa.Column("card", postgresql.JSON(astext_type=sa.Text()), nullable=True),
+        sa.Column("content", sa.LargeBinary(), nullable=True),
+        sa.Column("hash", sa.Text(), nullable=True),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.CheckConstraint("num_nulls(card, content, hash) IN (0, 3)", name="model_is_whole"),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["datasets.id"], name=op.f("models_dataset_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("models_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("models_pkey")),
+        sa.UniqueConstraint("job_id", name=op.f("models_job_id_key")),
+        sa.UniqueConstraint("name", name=op.f("models_name_key")),
+    )
+    op.create_index(op.f("models_dataset_id_idx"), "models", ["dataset_id"], unique=False)
+    op.create_table(
         "region_pieces",
         sa.Column("region_id", sa.BigInteger(), nullable=False),
         sa.Column(
@@ -491,6 +519,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint(
             "survey_id", "server", "question", name=op.f("geocoder_answers_pkey")
         ),
+    )
+    op.create_table(
+        "held_out",
+        sa.Column("model_id", sa.BigInteger(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("dataset_row", sa.Integer(), nullable=False),
+        sa.Column("observed", sa.Double(), nullable=False),
+        sa.Column("mean", sa.Double(), nullable=False),
+        sa.Column("p05", sa.Double(), nullable=False),
+        sa.Column("p50", sa.Double(), nullable=False),
+        sa.Column("p95", sa.Double(), nullable=False),
+        sa.Column("crps", sa.Double(), nullable=False),
+        sa.Column("level", sa.Double(), nullable=False),
+        sa.CheckConstraint(
+            "abs(observed) < 'Infinity' AND abs(mean) < 'Infinity' AND abs(p05) < 'Infinity' AND abs(p50) < 'Infinity' AND abs(p95) < 'Infinity' AND abs(crps) < 'Infinity' AND abs(level) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.ForeignKeyConstraint(
+            ["model_id"], ["models.id"], name=op.f("held_out_model_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("model_id", "scheme", "dataset_row", name=op.f("held_out_pkey")),
     )
     op.create_table(
         "importance",

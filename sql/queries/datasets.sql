@@ -10,8 +10,12 @@ VALUES (%(name)s, %(hash)s, %(query)s, %(columns)s, %(rows)s, %(synthetic)s)
 ON CONFLICT DO NOTHING
 RETURNING id;
 
--- name: studies
-SELECT studies.name FROM studies JOIN datasets ON datasets.id = dataset_id
+-- name: dependants
+SELECT dependant
+FROM (
+    SELECT 'study ' || name AS dependant, dataset_id FROM studies
+    UNION ALL SELECT 'model ' || name, dataset_id FROM models
+) AS each JOIN datasets ON datasets.id = dataset_id
 WHERE datasets.name = %(name)s ORDER BY 1;
 
 -- name: delete

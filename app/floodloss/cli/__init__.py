@@ -17,6 +17,7 @@ from floodloss.cli import (
     demo,
     jobs,
     match,
+    models,
     processes,
     regions,
     report,
@@ -45,6 +46,7 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
 
 
 _add("Work", demo.demo, match.match, sql.sql, report.report)
+_add("Work", models.train, models.predict, models.recalibrate)
 _add("The local stack", stack.up, stack.down, stack.status, stack.doctor)
 _add("Deployment", processes.serve, processes.worker, processes.migrate)
 for name, subcommands in {
@@ -55,6 +57,7 @@ for name, subcommands in {
     "corrections": corrections.app,
     "dataset": datasets.app,
     "study": studies.app,
+    "models": models.app,
     "jobs": jobs.app,
 }.items():
     app.add_typer(subcommands, name=name, rich_help_panel="Work")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Json, Replace, Synthetic, database, group
+from floodloss.cli.options import Json, Replace, Synthetic, database, group, listed
 from floodloss.cli.output import Row, done, label, notes, say, show, table
 from floodloss.errors import BadInput
 
@@ -43,8 +43,8 @@ def create(
         sql=sql,
         keep_unmatched=keep_unmatched,
         target=target,
-        features=_listed(features),
-        groups=_listed(groups),
+        features=listed(features),
+        groups=listed(groups),
         building=building,
         replace=replace,
         synthetic=synthetic,
@@ -71,16 +71,12 @@ def show_(name: str, json: Json = False) -> None:
 
 @app.command()
 def delete(name: str, json: Json = False) -> None:
-    """Delete a dataset that no study rests on."""
+    """Delete a dataset that no study or model rests on."""
     from floodloss.datasets import datasets
 
     with database() as db:
         datasets.delete(db, name)
     done(f"Deleted dataset {name!r}.", json, deleted=name)
-
-
-def _listed(names: str) -> list[str]:
-    return [name.strip() for name in names.split(",") if name.strip()]
 
 
 def _render(summary: Row) -> None:

@@ -92,9 +92,9 @@ def describe(db: Database, name: str) -> Row:
 def delete(db: Database, name: str) -> None:
     with db.transaction():
         db.named("datasets", "dataset", name)
-        if studies := [row["name"] for row in db.rows("datasets.studies", name=name)]:
+        if resting := [row["dependant"] for row in db.rows("datasets.dependants", name=name)]:
             raise BadInput(
-                f"These studies rest on dataset {name!r}: {', '.join(studies)}. "
+                f"These rest on dataset {name!r}: {', '.join(resting)}. "
                 "Delete them first, or use another name."
             )
         db.run("datasets.delete", name=name)

@@ -1,4 +1,4 @@
-"""Depth-damage curves, fitted by least squares."""
+"""Depth-damage curves: fitted by least squares, or given as a table."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.optimize import minimize_scalar
 
+from floodloss.learning.archive import Array
 from floodloss.learning.kernel import Floats
 
 Shape = Literal["linear", "power", "polynomial", "sqrt"]
@@ -23,10 +24,27 @@ class Curve:
 
     shape: Shape
     exponents: tuple[float, ...]
-    coefficients: Floats
+    coefficients: Array
+    kind: Literal["curve"] = "curve"
 
     def __call__(self, depth: Floats) -> Floats:
         return np.clip(_terms(self.shape, self.exponents, depth) @ self.coefficients, 0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Straight lines between points. Below the first depth there is no loss.
+
+    >>> Table((0, 1), (0.2, 0.6))(np.array([-0.1, 0, 0.5, 9])).tolist()
+    [0.0, 0.2, 0.4, 0.6]
+    """
+
+    depths: tuple[float, ...]
+    ratios: tuple[float, ...]
+    kind: Literal["table"] = "table"
+
+    def __call__(self, depth: Floats) -> Floats:
+        return np.interp(depth, self.depths, self.ratios, left=0)
 
 
 def fit(shape: Shape, depth: Floats, loss: Floats) -> Curve:

@@ -104,8 +104,10 @@ def weighted_summary(
                 support[size], weights[size] = values[rank], weight_of[rank]
                 weight_of[rank] = 0
                 size += 1
+        i, reached = 0, weights[0]
         for k in range(len(levels)):
-            i, reached = 0, weights[0]
+            if levels[k] < levels[k - 1]:
+                i, reached = 0, weights[0]
             while reached < levels[k] - ROUNDING and i < size - 1:
                 i += 1
                 reached += weights[i]

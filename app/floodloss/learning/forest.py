@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Literal, Self, TypeVar
 
 import numpy as np
@@ -86,11 +87,12 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         random = check_random_state(self.random_state)
         self.seeds_ = random.randint(2**64, size=n_trees, dtype=np.uint64)
         columns = growing.presort(self.X_)
+        self.__dict__.pop("leaf_responses", None)
 
         def grow(trees: slice) -> tuple[Nodes, Integers]:
             return growing.grow(columns, self.y_, self._counts(trees), self.seeds_[trees], rules)
 
-        nodes, sizes = zip(*self._map_trees(grow), strict=True)
+        nodes, sizes = zip(*self._map_trees(grow, n_trees), strict=True)
         # As bytes, because numpy joins structured arrays field by field, ten times slower.
         self.nodes_: Nodes = np.concatenate([part.view(np.uint8) for part in nodes]).view(NODE)
         n_nodes = np.concatenate(sizes)
@@ -114,11 +116,17 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         With "trees" that is the single trees' predictions. With "leaves" it is the training
         responses, weighted by how often they share the row's leaf (Meinshausen 2006).
         """
+        return self.predict_distribution(X, quantiles, method)[1]
+
+    def predict_distribution(
+        self, X: ArrayLike, quantiles: ArrayLike, method: Method = "trees"
+    ) -> tuple[Floats, Floats]:
+        """`predict` and `predict_quantiles`, from one descent."""
         rows = self._validate(X)
         levels = np.array(quantiles, dtype=np.float64, ndmin=1)
         if levels.ndim != 1 or not ((levels >= 0) & (levels <= 1)).all():
             raise ValueError(f"quantiles must be a list of numbers from 0 to 1, not {quantiles!r}")
-        return self._describe(rows, levels, np.zeros(len(rows)), method)[1]
+        return self._describe(rows, levels, np.zeros(len(rows)), method)[:2]
 
     def forecast(self, X: ArrayLike, observed: ArrayLike, method: Method = "trees") -> Forecast:
         """`predict`, the 5, 50 and 95% quantiles and each row's CRPS, from one descent."""
@@ -171,7 +179,7 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
                     found.append(descent.permutation_rises(tree, X, y, members, orders))
             return found
 
-        by_tree = [rise for piece in self._map_trees(rises) for rise in piece]
+        by_tree = [rise for piece in self._map_trees(rises, len(self.roots_)) for rise in piece]
         if not by_tree:
             raise ValueError(NO_OOB_ROWS)
         importance: Floats = np.mean(by_tree, axis=0)
@@ -183,7 +191,7 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The rows' means, quantiles and CRPS."""
         if method not in ("trees", "leaves"):
             raise ValueError(f"method must be 'trees' or 'leaves', not {method!r}")
-        responses = self._leaf_responses() if method == "leaves" else None
+        responses = self.leaf_responses if method == "leaves" else None
 
         def describe(block: slice) -> tuple[Floats, Floats, Floats]:
             leaves = self._leaves(rows[block])
@@ -196,7 +204,8 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         mean, quantiles, crps = zip(*self._map_rows(describe, len(rows)), strict=True)
         return np.concatenate(mean), np.concatenate(quantiles), np.concatenate(crps)
 
-    def _leaf_responses(self) -> distributions.LeafResponses:
+    @cached_property
+    def leaf_responses(self) -> distributions.LeafResponses:
         """Send all training rows down every tree, also those that it did not draw."""
         values, ranks = np.unique(self.y_, return_inverse=True)
         n_rows, n_trees = len(self.y_), len(self.roots_)
@@ -211,7 +220,7 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             starts[first:last] = trees.start * n_rows + np.cumsum(sizes)
             distributions.file_by_leaf(leaves, ranks, starts[first:last], filed)
 
-        self._map_trees(file)
+        self._map_trees(file, n_trees)
         return distributions.LeafResponses(values, filed, starts)
 
     def _validate(self, X: ArrayLike) -> Floats:
@@ -233,11 +242,11 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         values: Floats = self.nodes_["value"][leaves]
         return values
 
-    def _map_trees(self, work: Callable[[slice], Result]) -> list[Result]:
-        return self._map(work, _pieces(len(self.seeds_), len(self.y_), GROWING_CELLS))
+    def _map_trees(self, work: Callable[[slice], Result], n_trees: int) -> list[Result]:
+        return self._map(work, _pieces(n_trees, len(self.y_), GROWING_CELLS))
 
     def _map_rows(self, work: Callable[[slice], Result], n_rows: int) -> list[Result]:
-        return self._map(work, _pieces(n_rows, len(self.seeds_), PREDICTING_CELLS))
+        return self._map(work, _pieces(n_rows, len(self.roots_), PREDICTING_CELLS))
 
     def _map(self, work: Callable[[slice], Result], pieces: list[slice]) -> list[Result]:
         n_threads = min(_threads(self.n_jobs), len(pieces))

@@ -113,6 +113,12 @@ def sample_of(dataset: Dataset) -> Sample:
     return Sample(dataset, np.arange(len(y)), y, _buildings(dataset), coded)
 
 
+def one_of_each(sample: Sample, seed: int) -> Integers:
+    """One record of each building, or a tree would learn from a twin of its out-of-bag rows."""
+    order = np.random.default_rng(seed).permutation(len(sample))
+    return np.sort(order[np.unique(sample.buildings[order], return_index=True)[1]])
+
+
 def _label(level: object) -> str:
     text = str(level).removesuffix(".0") if isinstance(level, float) else str(level)
     return f"{text} (group)" if text == POOL else text

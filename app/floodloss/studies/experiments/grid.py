@@ -2,7 +2,6 @@
 
 from itertools import product
 
-import numpy as np
 from pydantic import Field
 
 from floodloss.errors import BadInput
@@ -10,7 +9,7 @@ from floodloss.requests import Request
 from floodloss.studies.context import Model
 from floodloss.studies.learners.base import Trained
 from floodloss.studies.learners.forest import BaseForest, FittedForest, Mtry, Trees
-from floodloss.studies.sample import Sample
+from floodloss.studies.sample import Sample, one_of_each
 from floodloss.studies.splitters.base import require
 
 
@@ -31,7 +30,4 @@ class Grid(Request):
 
 
 def grow(forest: BaseForest, sample: Sample, seed: int) -> Trained[FittedForest]:
-    """On one record of each building, or a tree would learn from a twin of its unseen rows."""
-    order = np.random.default_rng(seed).permutation(len(sample))
-    one_each = order[np.unique(sample.buildings[order], return_index=True)[1]]
-    return forest.train(sample, np.sort(one_each), seed)
+    return forest.train(sample, one_of_each(sample, seed), seed)

@@ -97,17 +97,7 @@ class Rank(BaseExperiment):
 
 
 def _permuted(model: Model, sample: Sample, split: Split, seed: int) -> Floats:
-    """The rise in held-out squared error when a variable's columns are permuted together."""
-    trained = model.train(sample, split.train, seed)
-    X, random = trained.encoded(split.test), np.random.default_rng(seed)
-
-    def error(permuted: list[int]) -> float:
-        rows = X.copy()
-        rows[:, permuted] = random.permutation(X[:, permuted])
-        return float(np.square(trained.fitted.predict(rows) - sample.y[split.test]).mean())
-
-    intact = error([])
-    return np.array([error(group) - intact for group in trained.encoder.groups])
+    return model.train(sample, split.train, seed).permuted(split.test, seed)
 
 
 def _alone(model: Model, sample: Sample, split: Split, seed: int) -> Floats:

@@ -40,7 +40,7 @@ class Tune(BaseExperiment):
         forest = self.grid.forests(study.model(self.model), sample)[cell]
         for repeat in range(task["start"], task["stop"]):
             trained = grow(forest, sample, study.seed_at("tune", group, cell, repeat))
-            columns = sum(map(len, trained.encoder.groups))
+            columns = len(trained.encoder.owners)
             rows.append(
                 {"model": self.model, "trained_on": group, "cell": cell, "repeat": repeat}
                 | {"trees": forest.trees, "mtry": forest.columns_drawn(columns)}

@@ -6,13 +6,14 @@ from pydantic import Field
 
 from floodloss.requests import defaulting
 from floodloss.studies.learners.boosting import BoostingModel
+from floodloss.studies.learners.calibrated import CalibratedModel
 from floodloss.studies.learners.constant import ConstantModel
 from floodloss.studies.learners.curve import CurveModel
 from floodloss.studies.learners.forest import ForestModel
 from floodloss.studies.learners.sklearn_forest import SklearnForestModel
 
 Model = Annotated[
-    ForestModel | SklearnForestModel | BoostingModel | CurveModel | ConstantModel,
+    ForestModel | CalibratedModel | SklearnForestModel | BoostingModel | CurveModel | ConstantModel,
     Field(discriminator="learner"),
     defaulting(learner="forest"),
 ]

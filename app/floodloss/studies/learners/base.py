@@ -42,6 +42,18 @@ class Trained(Generic[F]):
     def forecast(self, rows: Integers) -> Forecast:
         return self.fitted.forecast(self.encoded(rows), self.y[rows])
 
+    def permuted(self, rows: Integers, seed: int) -> Floats:
+        """The rise in squared error when each variable's columns are permuted together."""
+        X, random = self.encoded(rows), np.random.default_rng(seed)
+
+        def error(columns: list[int]) -> float:
+            version = X.copy()
+            version[:, columns] = random.permutation(X[:, columns])
+            return float(np.square(self.fitted.predict(version) - self.y[rows]).mean())
+
+        intact = error([])
+        return np.array([error(group) - intact for group in self.encoder.groups])
+
 
 class BaseModel(Request, Generic[F]):
     features: tuple[str, ...] = Field(default=("@all",), min_length=1)
@@ -62,14 +74,18 @@ class BaseModel(Request, Generic[F]):
 
     def train(self, sample: Sample, rows: Integers, seed: int) -> Trained[F]:
         """Learn from some rows of a sample. The features must be columns by now, not @sets."""
+        X, encoder = self.encode(sample, rows, seed)
+        fitted = self.fit(encoder(X[rows]), sample.y[rows], sample.buildings[rows], seed)
+        return Trained(fitted, encoder, X, sample.y)
+
+    def encode(self, sample: Sample, rows: Integers, seed: int) -> tuple[Floats, Encoder]:
+        """The whole sample's features, and an encoder that has seen only `rows`."""
         X = sample.matrix(self.features)
         if self.shuffle:
             shuffled = np.isin(self.features, self.shuffle)
             X[:, shuffled] = np.random.default_rng(seed).permutation(X[:, shuffled])
         nominal = [sample.is_nominal(name) for name in self.features]
-        encoder = Encoder(X[rows], sample.y[rows], nominal, self.categories)
-        fitted = self.fit(encoder(X[rows]), sample.y[rows], sample.buildings[rows], seed)
-        return Trained(fitted, encoder, X, sample.y)
+        return X, Encoder.fit(X[rows], sample.y[rows], nominal, self.categories)
 
     def cost(self, sample: Sample) -> float:
         nominal = sum(map(sample.is_nominal, self.features))

@@ -7,12 +7,13 @@ from pydantic import Field
 from sklearn.model_selection import GroupShuffleSplit
 
 from floodloss.learning.kernel import Floats, Integers
-from floodloss.studies.learners.base import BaseModel, Fitted
+from floodloss.learning.points import Boosted, PointPredictor
+from floodloss.learning.spread import spread_of
+from floodloss.studies.learners.base import BaseModel
 from floodloss.studies.learners.forest import Trees
-from floodloss.studies.learners.point import PointPredictor
 
 
-class BoostingModel(BaseModel[Fitted]):
+class BoostingModel(BaseModel[PointPredictor]):
     learner: Literal["xgboost"]
     trees: Trees = 100
     max_depth: int = Field(default=6, ge=1, le=30)
@@ -21,7 +22,7 @@ class BoostingModel(BaseModel[Fitted]):
     validation_share: float = Field(default=0.2, gt=0, le=0.5)
     """Of the training buildings. They decide when to stop, and give the residuals."""
 
-    def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> Fitted:
+    def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> PointPredictor:
         import xgboost  # Its OpenMP must not be started before a worker forks.
 
         splitter = GroupShuffleSplit(1, test_size=self.validation_share, random_state=seed)
@@ -34,12 +35,8 @@ class BoostingModel(BaseModel[Fitted]):
             early_stopping_rounds=self.patience,
             verbose_eval=False,
         )
-        best = (0, booster.best_iteration + 1)
-
-        def predict(rows: Floats) -> Floats:
-            return np.array(booster.inplace_predict(rows, best), np.float64).clip(0, 1)
-
-        return PointPredictor(predict, y[watch] - predict(X[watch]))
+        best = Boosted(np.frombuffer(booster[: booster.best_iteration + 1].save_raw(), np.uint8))
+        return PointPredictor(best, spread_of(y[watch] - best(X[watch])))
 
     def seconds(self, rows: int, columns: int) -> float:
         return 0.015 + rows * columns * 1e-6

@@ -1,13 +1,13 @@
 """The yardstick that ignores every predictor: the training losses' own distribution."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from floodloss.learning.kernel import Floats, Integers
-from floodloss.learning.residuals import spread_of
-from floodloss.learning.scores import Forecast, ensemble_forecast
+from floodloss.learning.scores import Forecast
+from floodloss.learning.spread import Spread, spread_of
 from floodloss.studies.learners.base import BaseModel, Fitted
 
 
@@ -26,5 +26,4 @@ class _Losses:
         return np.full(len(X), self.y.mean())
 
     def forecast(self, X: Floats, observed: Floats) -> Forecast:
-        members = np.tile(spread_of(self.y), (len(X), 1))
-        return replace(ensemble_forecast(members, observed), mean=self.predict(X))
+        return Spread(self.predict(X), np.tile(spread_of(self.y), (len(X), 1))).forecast(observed)

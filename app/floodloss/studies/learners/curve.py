@@ -5,12 +5,13 @@ from typing import Literal
 from floodloss.errors import BadInput
 from floodloss.learning import curves
 from floodloss.learning.kernel import Floats, Integers
-from floodloss.studies.learners.base import BaseModel, Fitted
-from floodloss.studies.learners.point import PointPredictor
+from floodloss.learning.points import PointPredictor
+from floodloss.learning.spread import spread_of
+from floodloss.studies.learners.base import BaseModel
 from floodloss.studies.sample import Sample
 
 
-class CurveModel(BaseModel[Fitted]):
+class CurveModel(BaseModel[PointPredictor]):
     learner: Literal["curve"]
     shape: curves.Shape = "sqrt"
     features: tuple[str, ...] = ("depth_m",)
@@ -19,6 +20,6 @@ class CurveModel(BaseModel[Fitted]):
         if [sample.dataset.columns[name].kind for name in self.features] != ["number"]:
             raise BadInput("A curve takes one feature, which is a number.")
 
-    def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> Fitted:
+    def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> PointPredictor:
         curve = curves.fit(self.shape, X[:, 0], y)
-        return PointPredictor(lambda rows: curve(rows[:, 0]), y - curve(X[:, 0]))
+        return PointPredictor(curve, spread_of(y - curve(X[:, 0])))

@@ -1,0 +1,59 @@
+"""A model and its predictions, for the terminal."""
+
+from floodloss.cli.output import Row, label, notes, say, table
+
+MOST_LEVELS = 8
+MOST_TOTALS = 10
+
+
+def render(model: Row) -> None:
+    settings = "".join(f", {name} {value}" for name, value in model["settings"].items())
+    say(f"{model['name']}{label(model)}: {model['learner']}{settings}")
+    if model["dataset"]:
+        origin = f"dataset {model['dataset']} ({model['dataset_hash'][:12]})"
+        say(f"Learned from {model['rows']:,} rows of {origin}, with seed {model['seed']}.")
+    if model["source"]:
+        say(f"Source: {model['source']}")
+    say("")
+    table([_predictor(each) for each in model["predictors"]])
+    if scores := [score for score in model["scores"] if not score["by"]]:
+        say("", "Held out:")
+        table([_score(score) for score in scores])
+    say("", *model["findings"])
+
+
+def render_predictions(summary: Row) -> None:
+    if "file" in summary:
+        say(f"Wrote {summary['rows']:,} rows to {summary['file']}{label(summary)}.")
+    else:
+        table(summary["predictions"])
+        say("", f"{summary['rows']:,} rows{label(summary)}.")
+    flagged = summary["flagged_in_training"]
+    usual = "" if flagged is None else f" In its own training data, {flagged:.0%} are."
+    say(f"{summary['not_applicable']:,} are outside the model's area of applicability.{usual}")
+    if summary["not_predicted"]:
+        say(f"{summary['not_predicted']:,} have no prediction: `not_predicted` says why.")
+    if summary["new_flood"]:
+        say(f"{summary['new_flood']:,} have the intervals for a flood or region it has not seen.")
+    given = ", given damage" * summary["given_damage"]
+    say("", f"Total {summary['total_of']}{given}:")
+    totals = summary["totals"]
+    table(totals[:MOST_TOTALS], [n for n in totals[0] if any(row[n] for row in totals)] or ["rows"])
+    if len(totals) > MOST_TOTALS:
+        say(f"--json lists all {len(totals):,} events.")
+    notes(summary)
+
+
+def _predictor(predictor: Row) -> Row:
+    levels = predictor["levels"]
+    seen = ", ".join(levels[:MOST_LEVELS]) + ", …" * (len(levels) > MOST_LEVELS)
+    if predictor["kind"] == "number":
+        seen = f"{predictor['low']:,.6g} to {predictor['high']:,.6g}"
+    about = {name: predictor[name] for name in ("kind", "unit")}
+    return {"predictor": predictor["name"], **about, "range": seen}
+
+
+def _score(score: Row) -> Row:
+    names = ("mae", "hit_rate", "interval_score", "crps", "bias")
+    rounded = {name: score[name] and round(score[name], 3) for name in names}
+    return {"scheme": score["scheme"], "rows": score["rows"], **rounded}

@@ -1,0 +1,48 @@
+"""A learner with all that its predictions pass through."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from floodloss.learning.calibration import Margins, moved
+from floodloss.learning.encoding import Encoder
+from floodloss.learning.grown import GrownForest
+from floodloss.learning.kernel import Floats
+from floodloss.learning.points import PointPredictor
+from floodloss.learning.recalibration import Shift
+from floodloss.learning.spread import Spread, spread_of
+
+Learner = Annotated[GrownForest | PointPredictor, Field(discriminator="kind")]
+
+
+@dataclass(frozen=True, eq=False)
+class Calibrated:
+    encoder: Encoder
+    learner: Learner
+    within: Margins = field(default_factory=Margins)
+    """For more rows of the floods that it learned from."""
+    across: Margins | None = None
+    """For another flood or region."""
+    shifts: tuple[Shift, ...] = ()
+
+    def spread(self, X: Floats, is_new: NDArray[np.bool_] | bool) -> Spread:
+        across = self.across or self.within
+        offsets = np.where(np.reshape(is_new, (-1, 1)), across.offsets, self.within.offsets)
+        spread = moved(self.learner.spread(self.encoder(X)), offsets)
+        for shift in self.shifts:
+            spread = shift(spread)
+        return spread
+
+    def recalibrated(self, X: Floats, observed: Floats) -> "Calibrated":
+        """Fitted to local losses, and so for that place alone. They give a table its spread."""
+        local = replace(self, across=None)
+        if isinstance(self.learner, PointPredictor) and np.isnan(self.learner.residuals).any():
+            predicted = self.learner.predict(self.encoder(X))
+            # The residuals of the best multiple, in the table's own terms: the shift scales both.
+            scale = (observed.sum() + 0.1) / (predicted.sum() + 0.1)
+            residuals = spread_of(observed / scale - predicted)
+            local = replace(local, learner=replace(self.learner, residuals=residuals))
+        return replace(local, shifts=(*self.shifts, Shift.fit(local.spread(X, False), observed)))

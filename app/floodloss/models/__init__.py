@@ -1,0 +1,1 @@
+"""Models: trained, stored, applied and recalibrated."""

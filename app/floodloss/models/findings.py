@@ -1,0 +1,70 @@
+"""What a model's card shows, in plain sentences."""
+
+from floodloss.models.card import Card, Score
+
+FEWEST_FOR_WORST = 30  # With fewer rows, a low hit rate may be chance.
+NO_SHARED_ERROR = (
+    "Totals have no interval: the model did not learn from two or more events, so the error that "
+    "a whole flood shares is unknown."
+)
+
+
+def sentences(card: Card) -> list[str]:
+    whole = {score.scheme: score for score in card.scores if not score.by}
+    found = []
+    if "recalibrated" in whole:
+        found.append(_gain(card, whole["original"], whole["recalibrated"]))
+    elif whole:
+        found.append(f"On other buildings of the same floods, {_scored(whole['buildings'])}.")
+        across = whole.get("event") or whole.get("region")
+        found.append(
+            _across(card, across)
+            if across
+            else "It learned from one flood in one region. Elsewhere its intervals are likely "
+            "too narrow: check them, and recalibrate, with a small local survey."
+        )
+    else:
+        found.append("It has no held-out scores and no intervals. A local survey can add both.")
+    if card.shared_error:
+        low, high = card.shared_error.interval(1, 0, float("inf"))
+        found.append(
+            f"A new flood's total lies between {low:.2f} and {high:.2f} times the prediction, 9 "
+            f"times in 10, however many buildings it has. That is from "
+            f"{len(card.shared_error.errors)} held-out events."
+        )
+    else:
+        found.append(NO_SHARED_ERROR)
+    if card.flagged_in_training is not None:
+        found.append(
+            f"Held out, {card.flagged_in_training:.0%} of its own training rows are outside its "
+            "area of applicability."
+        )
+    if card.given_damage:
+        found.append("It predicts the loss given damage, as surveys mostly hold damaged buildings.")
+    return found
+
+
+def _scored(score: Score) -> str:
+    return (
+        f"its mean absolute error is {score.mae:.3f}, and its 90% intervals hold "
+        f"{score.hit_rate:.0%} of the losses"
+    )
+
+
+def _across(card: Card, score: Score) -> str:
+    sentence = f"With whole {score.scheme}s held out, {_scored(score)}."
+    groups = [s for s in card.scores if s.by == score.scheme and s.rows >= FEWEST_FOR_WORST]
+    if worst := min(groups, key=lambda group: group.hit_rate, default=None):
+        sentence += f" The worst is {worst.level}, with {worst.hit_rate:.0%}."
+    return sentence
+
+
+def _gain(card: Card, before: Score, after: Score) -> str:
+    step = card.recalibrations[-1]
+    verdict = "a gain" if after.crps < before.crps else "no gain: the original is as good"
+    return (
+        f"Recalibrating {step['model']} on {step['rows']:,} rows of {step['dataset']} brings "
+        f"{verdict}. In cross-validation, the CRPS goes from {before.crps:.3f} to "
+        f"{after.crps:.3f}, and the mean absolute error from {before.mae:.3f} to {after.mae:.3f}. "
+        f"Its 90% intervals hold {after.hit_rate:.0%} of those losses."
+    )

@@ -1,0 +1,129 @@
+"""Models by name. A stored model never changes."""
+
+import hashlib
+from pathlib import Path
+
+import psycopg
+from psycopg.errors import ForeignKeyViolation
+
+from floodloss.db import Database, Row
+from floodloss.db.queries import query
+from floodloss.errors import BadInput, unknown
+from floodloss.jobs.lifecycle import ACTIVE
+from floodloss.learning.grown import GrownForest
+from floodloss.models import files, findings, tabulated
+from floodloss.models.card import Card
+from floodloss.models.model import Model
+from floodloss.reporting.export import drafting
+from floodloss.requests import Name, Request
+
+CACHED_MODELS = 4
+
+_cache: dict[str, Model] = {}
+
+
+class ImportModel(Request):
+    name: Name
+
+
+def find(db: Database, name: str) -> Row:
+    """Its `id`, which a built-in one lacks, its `hash` and its `card`."""
+    if name in tabulated.JRC:
+        card = tabulated.jrc(name).card.model_dump(mode="json")
+        return {"id": None, "name": name, "hash": None, "job_id": None, "card": card}
+    stored = _named(db, name)
+    if stored["hash"] is None:
+        verb = "wait" if stored["status"] in ACTIVE else "retry"
+        raise BadInput(
+            f"Model {name!r} is not trained: its job's status is {stored['status']}. "
+            f"Try `floodloss jobs {verb} {stored['job_id']}`."
+        )
+    return stored
+
+
+def describe(db: Database, name: str) -> Row:
+    stored = find(db, name)
+    card: Row = stored["card"]
+    about = {key: stored[key] for key in ("name", "hash", "job_id")}
+    return about | card | {"findings": findings.sentences(Card(**card))}
+
+
+def load(db: Database, name: str) -> Model:
+    if name in tabulated.JRC:
+        return tabulated.jrc(name)
+    digest = find(db, name)["hash"]
+    if digest not in _cache:
+        model = files.from_bytes(_content(db, digest))
+        for oldest in list(_cache)[: 1 - CACHED_MODELS]:
+            _cache.pop(oldest, None)
+        return _cache.setdefault(digest, model)
+    return _cache[digest]
+
+
+def listed(db: Database) -> list[Row]:
+    built_in = dict.fromkeys(("dataset", "rows", "created_at")) | {"synthetic": False}
+    return db.rows("models.list") + [
+        {"name": name, "status": "built in", "learner": "table"} | built_in
+        for name in tabulated.JRC
+    ]
+
+
+def reserve(db: Database, name: str, **origin: object) -> int:
+    """Take the name, in the transaction that will `fill` it or queue the job that does."""
+    origin = dict.fromkeys(("job_id", "dataset_id", "request")) | origin
+    if name in tabulated.JRC or not (created := db.first("models.create", name=name, **origin)):
+        raise BadInput(f"A model named {name!r} exists, and models never change. Use another name.")
+    return int(created["id"])
+
+
+def fill(db: Database, model_id: int, model: Model, content: bytes | None = None) -> None:
+    content = content or files.to_bytes(model)
+    about = {"card": model.card.model_dump_json(), "hash": hashlib.sha256(content).hexdigest()}
+    # Bound on the server, the bytes are not spelled out in hexadecimal.
+    psycopg.Cursor(db).execute(query("models.fill"), about | {"id": model_id, "content": content})
+
+
+def save(db: Database, name: str, model: Model, dataset_id: int | None = None) -> Row:
+    with db.transaction():
+        fill(db, reserve(db, name, dataset_id=dataset_id), model)
+        return describe(db, name)
+
+
+def delete(db: Database, name: str) -> None:
+    if name in tabulated.JRC:
+        raise BadInput(f"Model {name!r} is built in.")
+    try:
+        db.run("models.delete", **_named(db, name))
+    except ForeignKeyViolation as error:
+        raise BadInput(f"Assessments rest on model {name!r}. Delete them first.") from error
+
+
+def export(db: Database, name: str, path: Path) -> Row:
+    model = load(db, name)
+    with drafting(path) as draft:
+        draft.write_bytes(files.to_bytes(model))
+    return {"model": name, "file": path, "reveals": reveals(model)}
+
+
+def reveals(model: Model) -> str | None:
+    """What its file gives away."""
+    if isinstance(model.core.learner, GrownForest):
+        return "This file reveals the training rows: the predictors and the loss of each."
+    return "This file reveals the predictors of the training rows." if model.area else None
+
+
+def import_file(db: Database, path: Path, request: ImportModel) -> Row:
+    if path.stat().st_size > files.MAX_BYTES:
+        raise BadInput(f"A model's file may have at most {files.MAX_BYTES // 10**6:,} MB.")
+    return save(db, request.name, files.from_stranger(path.read_bytes(), path.name))
+
+
+def _named(db: Database, name: str) -> Row:
+    if stored := db.first("models.lock", name=name):
+        return stored
+    raise unknown("model", name, (row["name"] for row in listed(db)))
+
+
+def _content(db: Database, digest: str) -> bytes:
+    cursor = psycopg.Cursor(db).execute(query("models.content"), {"hash": digest}, binary=True)
+    return bytes(cursor.fetchall()[0]["content"])
