@@ -146,7 +146,25 @@ FROM (VALUES
     ('distributions', 'p50', 'The median.'),
     ('distributions', 'p75', 'The upper quartile.'),
     ('distributions', 'p95', 'The 95% quantile.'),
-    ('distributions', 'max', 'The greatest value.')
+    ('distributions', 'max', 'The greatest value.'),
+
+    -- Models
+    ('models model_scores model_predictions', 'model', 'The name of the stored model.'),
+    ('models', 'status', 'The state of its training job. succeeded for a model that had none.'),
+    ('models', 'learner', 'forest, xgboost, curve or table.'),
+    ('models', 'rows', 'How many rows it learned from.'),
+    ('', 'given_damage', 'Whether the model predicts the loss of a building that is known to be damaged.'),
+    ('models', 'card', 'Its predictors, settings, scores and depth-loss curve.'),
+    ('models', 'hash', 'The SHA-256 of its file. NULL until it is trained.'),
+    ('', 'scheme', 'What was held out: buildings, event or region. For a recalibration, original or recalibrated.'),
+    ('model_scores', 'split_by', 'What divides the rows into levels. NULL for all rows together.'),
+    ('model_scores', 'level', 'The class of depth, the flood type, or the event or region.'),
+    ('model_scores', 'rows', 'How many held-out rows were scored.'),
+    ('', 'mae', 'The mean absolute error of the loss ratio.'),
+    ('', 'hit_rate', 'The share of losses inside the 90% interval.'),
+    ('', 'interval_score', 'The interval''s width, plus 20 times the distance by which a loss misses it.'),
+    ('', 'crps', 'The continuous ranked probability score. Less is better.'),
+    ('model_scores', 'bias', 'The predicted mean over the observed mean, less 1.')
 ) AS glossary (views, name, meaning)
 JOIN pg_attribute ON attname = name
 JOIN pg_class ON pg_class.oid = attrelid AND relnamespace = 'report'::regnamespace

@@ -1,20 +1,60 @@
-"""The HTTP API."""
+"""The HTTP API. Each route parses, calls one operation of the command line, and renders."""
 
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.security import HTTPBearer
 
 from floodloss import __version__
-from floodloss.api import problems, results, sql
+from floodloss.api import (
+    access,
+    admin,
+    connections,
+    data,
+    jobs,
+    maps,
+    models,
+    problems,
+    report,
+    sql,
+    studies,
+    uploads,
+)
+from floodloss.db import connect
+from floodloss.jobs import messages
+
+DESCRIPTION = """\
+Load data, queue jobs, and read results. Make a token with `floodloss token create`, and give it to
+**Authorize**. A `reader` can read, query and predict. All else needs an `admin`.
+
+Work that takes time answers 202, with its job's address in `Location`. Errors follow RFC 9457."""
 
 
-def create_app(database_url: str) -> FastAPI:
+def create_app(database_url: str, broker_url: str) -> FastAPI:
     # FastAPI's own docs pages are off: they load their scripts from other hosts.
-    app = FastAPI(title="floodloss", version=__version__, docs_url=None, redoc_url=None)
-    app.state.database_url = database_url
+    app = FastAPI(
+        title="floodloss",
+        version=__version__,
+        description=DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=connections.lifespan,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.database_url, app.state.broker_url = database_url, broker_url
+    app.state.celery = messages.celery_app(broker_url)
     problems.install(app)
-    for routes in (results, sql):
-        app.include_router(routes.router, prefix="/api/v1")
+    app.middleware("http")(access.guard)
 
-    @app.get("/healthz")
+    # The guard checks tokens. This only tells the OpenAPI document so.
+    described = [Depends(HTTPBearer(auto_error=False))]
+    v1 = APIRouter(prefix=access.API, dependencies=described, responses=problems.DESCRIBED)
+    for routes in (uploads, data, studies, models, jobs, sql, maps, admin):
+        v1.include_router(routes.router)
+    with connect(database_url) as db:
+        v1.include_router(report.router(db))
+    app.include_router(v1)
+
+    @app.get("/healthz", tags=["System"])
     def health() -> dict[str, str]:
         """Needs no token."""
         return {"status": "ok"}

@@ -1,35 +1,117 @@
 """Every error as one format: the problem details of RFC 9457."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
+from typing import Any
 
 import psycopg
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
-from floodloss.errors import Failure, NotFound
+from floodloss.errors import BadInput, Failure, NotFound
+from floodloss.uploads.limits import TooLarge
+
+MEDIA_TYPE = "application/problem+json"
+# What the command line's options are called in a request, where that differs.
+FIELDS = {"buffer": "buffer_m", "flood-crs": "crs", "flood-layer": "layer", "survey": "surveys"}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+_CONTENT = {"content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+DESCRIBED: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "The request is refused. `detail` says why.", **_CONTENT},
+    "503": {"description": "The database does not answer.", **_CONTENT},
+}
 
 
 def install(app: FastAPI) -> None:
-    @app.exception_handler(HTTPException)
-    def refused(_: Request, error: HTTPException) -> JSONResponse:
-        return _problem(error.status_code, error.detail, error.headers)
-
-    @app.exception_handler(RequestValidationError)
-    def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        return _problem(422, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors()))
-
-    @app.exception_handler(Failure)
-    def failed(_: Request, error: Failure) -> JSONResponse:
-        return _problem(404 if isinstance(error, NotFound) else 422, str(error))
-
-    @app.exception_handler(psycopg.OperationalError)
-    def unavailable(_: Request, __: Exception) -> JSONResponse:
-        return _problem(503, "The database does not answer.")
+    app.state.problem_page = None
+    for kind in (
+        *(HTTPException, RequestValidationError, ValidationError, ClientDisconnect),
+        *(Failure, UnicodeEncodeError, psycopg.DataError, psycopg.OperationalError, Exception),
+    ):
+        app.add_exception_handler(kind, answer)
 
 
-def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
-    body = {"title": HTTPStatus(status).phrase, "status": status, "detail": detail}
-    return JSONResponse(body, status, headers, media_type="application/problem+json")
+def answer(request: Request, error: Exception) -> Response:
+    status, detail = _explain(error)
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=_writable(detail))
+    if wants_a_page(request):
+        page: Response = request.app.state.problem_page(request, problem)
+        return page
+    headers: Mapping[str, str] | None = getattr(error, "headers", None)
+    return JSONResponse(problem.model_dump(), status, headers, media_type=MEDIA_TYPE)
+
+
+def wants_a_page(request: Request) -> bool:
+    is_page = request.method == "GET" and not request.scope["path"].startswith("/api/")
+    accepted = request.headers.get("accept", "")
+    return bool(is_page and "text/html" in accepted and request.app.state.problem_page)
+
+
+@contextmanager
+def conflicts() -> Iterator[None]:
+    """For a request that is sound in itself: it can be refused only for the state of things."""
+    try:
+        yield
+    except NotFound:
+        raise
+    except BadInput as error:
+        raise HTTPException(409, str(error)) from error
+
+
+def reworded(message: str) -> str:
+    """With the fields of a request in place of the command line's options.
+
+    >>> reworded("Name it with --depth-unit, or add --replace.")
+    'Name it with `depth_unit`, or add `replace`.'
+    """
+    return re.sub(
+        r"(?:^|(?<=[ (]))--([a-z]+(?:-[a-z]+)*)",
+        lambda option: f"`{FIELDS.get(option[1], option[1].replace('-', '_'))}`",
+        message,
+    )
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException():
+            return error.status_code, error.detail
+        case RequestValidationError() | ValidationError():
+            return 422, reworded("; ".join(map(_fault, error.errors())))
+        case Failure():
+            status = {NotFound: 404, TooLarge: 413}.get(type(error), 422)
+            return status, reworded(str(error))
+        case UnicodeEncodeError() | psycopg.DataError():
+            return 422, "The request holds a value that cannot be stored, such as a NUL character."
+        case ClientDisconnect():
+            return 400, "The request was cut short."
+        case psycopg.errors.DeadlockDetected() | psycopg.errors.LockNotAvailable():
+            return 409, "Somebody else is changing the same thing. Try again."
+        case psycopg.OperationalError():
+            return 503, "The database does not answer."
+    return 500, "floodloss has a fault. The server's log has the details."
+
+
+def _fault(fault: Mapping[str, Any]) -> str:
+    place = [part for part in fault["loc"] if part not in ("body", "query", "path", "header")]
+    message = fault["msg"].removeprefix("Value error, ")
+    message = "there is no such setting" if fault["type"] == "extra_forbidden" else message
+    return f"{'.'.join(map(str, place))}: {message}".removeprefix(": ")
+
+
+def _writable(text: str) -> str:
+    """JSON can spell half a character, and a message may quote it."""
+    return text.encode(errors="replace").decode()

@@ -1,35 +1,48 @@
 """Queries over the reports."""
 
 from itertools import islice
+from typing import Any
 
-from fastapi import APIRouter, Depends, Response
-from pydantic import Field
+from fastapi import APIRouter, Response
 
-from floodloss.api.access import Db, require_token
+from floodloss.api import downloads
+from floodloss.api.connections import SlowDb
+from floodloss.api.paging import Page, Wanted
 from floodloss.db import reader
 from floodloss.errors import BadInput
-from floodloss.requests import Request
+from floodloss.reporting import named
 from floodloss.text import as_json
 
-router = APIRouter(dependencies=[Depends(require_token)])
+router = APIRouter(tags=["SQL"])
 
 MAX_ROWS = 100_000
 TIME_LIMIT_S = 60
 
 
-class Query(Request):
-    query: str = Field(max_length=100_000)
+class Query(named.RunQuery):
+    format: downloads.Format = "json"
 
 
-@router.post("/sql", response_model=list[dict[str, object]])
-def run_query(db: Db, request: Query) -> Response:
-    """One SELECT, under the read-only login. The answer has one object a row."""
-    with reader.read(db, request.query, TIME_LIMIT_S) as result:
+@router.post("/sql", response_model=list[dict[str, Any]], responses=downloads.TABLES)
+def run_query(db: SlowDb, request: Query) -> Response:
+    """One SELECT, under the read-only login.
+
+    JSON has one object a row, and is refused past 100,000 rows or 60 seconds. A file has no row
+    limit, and 300 seconds.
+    """
+    if request.format != "json":
+        name = request.query if request.query in named.queries() else "query"
+        return downloads.rows(db, request.statement(), name, request.format)
+    with reader.read(db, request.statement(), TIME_LIMIT_S) as result:
         rows = [
             dict(zip(result.types, r, strict=True)) for r in islice(result.rows(), MAX_ROWS + 1)
         ]
     if len(rows) > MAX_ROWS:
-        raise BadInput(
-            f"The query gives over {MAX_ROWS:,} rows. Export it with `floodloss sql -o`."
-        )
+        raise BadInput(f"The query gives over {MAX_ROWS:,} rows. Ask for a file, such as csv.")
     return Response(as_json(rows), media_type="application/json")
+
+
+@router.get("/queries", response_model=Page[named.NamedQuery])
+def list_queries(wanted: Wanted) -> Any:
+    """The named queries."""
+    return wanted.cut(list(named.queries().values()))

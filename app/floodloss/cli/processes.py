@@ -13,16 +13,17 @@ def serve(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port.")] = 8000,
     json: Json = False,
 ) -> None:
-    """Serve the HTTP API. Make a token for it with `floodloss token create`."""
+    """Serve the console and the HTTP API. `floodloss token` lets people in."""
     import uvicorn
 
-    from floodloss.api import create_app
+    from floodloss.console import create_app
     from floodloss.stack import services
 
     database().close()
     url = f"http://{host}:{port}"
     done(f"Serving on {url}", json, url=url)
-    uvicorn.run(create_app(services.database_url()), host=host, port=port, log_level="warning")
+    app = create_app(services.database_url(), services.broker_url())
+    uvicorn.run(app, host=host, port=port, log_level="warning")
 
 
 def worker(

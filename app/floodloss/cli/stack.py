@@ -4,16 +4,17 @@ import typer
 
 from floodloss.cli.options import Json, database
 from floodloss.cli.output import Row, done, say, show, table
+from floodloss.cli.tokens import sign_in_link
 
 
 def up(json: Json = False) -> None:
-    """Start the database, the broker, a worker and the server."""
-    from floodloss.stack import services
+    """Start the database, the broker, a worker and the server, and print a sign-in link."""
+    from floodloss.stack import health, services
 
     with database() as db:
         services.start_worker(db)
     services.start_server()
-    status(json)
+    show(health.status() | {"sign_in_url": sign_in_link()}, json, _render_status)
 
 
 def down(json: Json = False) -> None:
@@ -54,3 +55,5 @@ def _render_status(found: Row) -> None:
         f"workers   {len(found['workers'])}, on {slots} cores" if slots else "workers   none",
         f"server    {found['url'] or 'not running'}",
     )
+    if "sign_in_url" in found:
+        say("", "Open the console with this link, which works once:", f"  {found['sign_in_url']}")

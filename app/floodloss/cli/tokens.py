@@ -6,8 +6,9 @@ import typer
 
 from floodloss.cli.options import Json, database, group
 from floodloss.cli.output import done, say, show
+from floodloss.errors import BadInput
 
-app = group("Manage the tokens that open the HTTP API.")
+app = group("Manage the tokens that open the console and the HTTP API.")
 
 
 @app.command()
@@ -22,6 +23,31 @@ def create(
     request = tokens.CreateToken.of(role=role, label=label)
     with database() as db:
         show(tokens.create(db, request), json, lambda made: say(made["token"]))
+
+
+@app.command()
+def link(
+    role: Annotated[str, typer.Option(help="admin, or reader, which changes nothing.")] = "admin",
+    label: Annotated[str | None, typer.Option(help="Whom it is for.")] = None,
+    url: Annotated[
+        str | None, typer.Option(help="The server's address.", show_default="the local server's")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Make a link that signs one browser in to the console, within a day."""
+    address = sign_in_link(role, label, url)
+    done(address, json, sign_in_url=address)
+
+
+def sign_in_link(role: str = "admin", label: str | None = None, url: str | None = None) -> str:
+    from floodloss import tokens
+    from floodloss.stack import services
+
+    request = tokens.CreateToken.of(role=role, label=label)
+    if not (url := url or services.server_url()):
+        raise BadInput("No local server is running. Run `floodloss up`, or give --url.")
+    with database() as db:
+        return tokens.link(db, request, url)
 
 
 @app.command("list")

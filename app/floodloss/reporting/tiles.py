@@ -14,6 +14,17 @@ from floodloss.requests import Request
 MOST_FOOTPRINTS = 4000
 """In one tile."""
 MAX_ZOOM = 16
+FIELDS = {
+    "footprints": {"source_id": "String", "value": "Number"},
+    "squares": {"buildings": "Number", "value": "Number"},
+}
+SURVEY_FIELDS = {
+    "points": {
+        **dict.fromkeys(("record_id", "source_id", "fate"), "String"),
+        "loss_ratio": "Number",
+    },
+    "matches": {"record_id": "String"},
+}
 
 
 class Tile(Request):

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import psycopg
 from psycopg.conninfo import make_conninfo
 
-from floodloss.db import Database, connect
+from floodloss.db import Database, Row, connect
 from floodloss.errors import Failure
 from floodloss.jobs import leases, lifecycle
 from floodloss.jobs.kind import Kind, Task, Unit
@@ -52,6 +52,23 @@ def submit(db: Database, operation: Operation) -> int:
         db.run("operations.create", id=job_id, request=request, uploads=uploads)
 
     return lifecycle.submit(db, kind_of(type(operation)), operation.subject(), 0, 1, record)
+
+
+def detailed(db: Database, jobs: list[Row], private: bool) -> list[Row]:
+    """Jobs with their `step`. Only if `private`, with their `result` and a withheld cause."""
+    found = {
+        row["job_id"]: row for row in db.rows("operations.details", ids=[j["id"] for j in jobs])
+    }
+
+    def more(job: Row) -> Row:
+        known = found.get(job["id"], {})
+        step = known.get("step") if job["status"] == "running" else None
+        if not private:
+            return {"step": step, "result": None}
+        error = job["error"] and (known.get("fault") or job["error"])
+        return {"step": step, "result": known.get("result"), "error": error}
+
+    return [job | more(job) for job in jobs]
 
 
 def kind_of(model: type[Operation]) -> Kind:

@@ -145,7 +145,7 @@ MEMBERS: dict[str, Callable[[Path], object]] = {
 }
 
 CHECKS: dict[str, Callable[[Path], object]] = {
-    **dict.fromkeys((*tables.DELIMITED, ".xls", ".pbf", ".osm"), _not_for_gdal),
+    **dict.fromkeys((*tables.DELIMITED, ".xls", ".pbf", ".osm", ".model"), _not_for_gdal),
     **dict.fromkeys((".xlsx", ".xlsm", ".ods"), _workbook),
     ".osm.gz": partial(_compressed, gzip.open),
     ".osm.bz2": partial(_compressed, bz2.open),

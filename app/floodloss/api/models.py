@@ -1,0 +1,106 @@
+"""Training, storing and applying models."""
+
+from functools import partial
+from typing import Any, Self
+
+from fastapi import APIRouter, Request, Response
+from pydantic import model_validator
+
+from floodloss.api import answers, downloads
+from floodloss.api.access import ADMINS_ONLY, refuse_readers
+from floodloss.api.connections import Db, SlowDb
+from floodloss.api.paging import Page, Wanted
+from floodloss.api.problems import conflicts
+from floodloss.api.submissions import QUEUES, Submission, creates
+from floodloss.models import prediction, recalibration, store, training
+from floodloss.reporting import export
+from floodloss.requests import Name
+from floodloss.text import as_json
+from floodloss.uploads import store as uploads
+from floodloss.uploads.operations import OfUpload
+
+router = APIRouter(tags=["Models"])
+
+
+class ImportModel(store.ImportModel, OfUpload):
+    pass
+
+
+class Predict(prediction.Predict, OfUpload):
+    upload: uploads.UploadId | None = None  # type: ignore[assignment]
+    dataset: Name | None = None
+    format: downloads.Format = "json"
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.upload) == bool(self.dataset):
+            raise ValueError("Give either an upload or a dataset.")
+        if self.dataset and self.mapping.model_fields_set:
+            raise ValueError("A mapping goes with an upload.")
+        return self
+
+
+@router.post("/models", **QUEUES)
+def train(submission: Submission, request: training.Train) -> Any:
+    """Fit, cross-validate and store a model with calibrated intervals."""
+    return submission.queue(request, lambda: training.submit(submission.db, request))
+
+
+@router.get("/models", response_model=Page[answers.Model])
+def list_models(db: Db, wanted: Wanted) -> Any:
+    """The built-in curves are among them."""
+    return wanted.cut(store.listed(db))
+
+
+@router.get("/models/{name:path}", response_model=answers.ModelDetails)
+def get_model(db: Db, name: Name) -> Any:
+    with conflicts():
+        return store.describe(db, name)
+
+
+@router.delete("/models/{name:path}", status_code=204)
+def delete_model(db: SlowDb, name: Name) -> None:
+    """Refused with 409 while assessments rest on it."""
+    with conflicts():
+        store.delete(db, name)
+
+
+@router.post("/recalibrations", **creates(answers.ModelDetails))
+def recalibrate(submission: Submission, request: recalibration.Recalibrate) -> Any:
+    """Make a new model that fits an existing one to a small local survey."""
+    make = partial(recalibration.recalibrate, submission.db, request)
+    return submission.create(request, "models", make)
+
+
+@router.post("/predictions", response_model=answers.Predictions, responses=downloads.TABLES)
+def predict(db: SlowDb, http: Request, request: Predict) -> Response:
+    """Each row's loss ratio with its interval, and each flood's total. Nothing is stored."""
+    if request.upload:
+        refuse_readers(http)
+        with uploads.fetched(db, request.upload) as path:
+            predictions = prediction.for_file(db, path, request)
+    else:
+        predictions = prediction.for_dataset(db, str(request.dataset), request)
+    result = predictions.result()
+    if request.format != "json":
+        return downloads.file("predictions", request.format, partial(export.write, result))
+    rows = [dict(zip(result.types, row, strict=True)) for row in result.rows()]
+    text = as_json(predictions.summary | {"predictions": rows})
+    return Response(text, media_type="application/json")
+
+
+@router.post("/model-files", **creates(answers.ModelDetails))
+def import_model(submission: Submission, request: ImportModel) -> Any:
+    """Store a model that floodloss has exported. The upload's name ends in .model."""
+
+    def make() -> Any:
+        with uploads.fetched(submission.db, request.upload) as path:
+            return store.import_file(submission.db, path, request)
+
+    return submission.create(request, "models", make)
+
+
+@router.get("/model-files/{name:path}", **downloads.gives("model"), dependencies=ADMINS_ONLY)
+def export_model(db: SlowDb, name: Name) -> Response:
+    """The model as one file. A forest's reveals its training rows, so this is for admins only."""
+    return downloads.file(name, "model", partial(store.export, db, name))
