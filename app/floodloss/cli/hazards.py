@@ -1,0 +1,124 @@
+"""load hazard, and the commands for hazards."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from floodloss.cli.options import (
+    Crs,
+    File,
+    Json,
+    Layer,
+    NameOption,
+    Replace,
+    Synthetic,
+    database,
+    group,
+)
+from floodloss.cli.output import Row, done, label, notes, progress, say, show, table
+from floodloss.errors import BadInput
+
+app = group("List, show and delete flood maps.")
+
+
+def load(
+    file: File,
+    name: NameOption,
+    unit: Annotated[str, typer.Option(help="Of the depths or levels: m, cm, mm or ft.")],
+    return_period: Annotated[float | None, typer.Option(help="In years.")] = None,
+    terrain: Annotated[
+        Path | None, typer.Option(exists=True, help="Ground heights. FILE then holds water levels.")
+    ] = None,
+    terrain_unit: Annotated[str | None, typer.Option(help="If it differs from --unit.")] = None,
+    raster: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME:UNIT=FILE", help="A further predictor: velocity:m/s=v.tif."),
+    ] = None,
+    nodata: Annotated[list[float] | None, typer.Option(help="A value that means unknown.")] = None,
+    dry: Annotated[list[float] | None, typer.Option(help="A value that means dry.")] = None,
+    keep: Annotated[
+        list[float] | None, typer.Option(help="A true value that looks like a code.")
+    ] = None,
+    nodata_is_dry: Annotated[
+        bool, typer.Option("--nodata-is-dry", help="The map leaves dry land empty.")
+    ] = False,
+    max_depth: Annotated[
+        float | None, typer.Option(help="Accept any depths up to this many metres.")
+    ] = None,
+    crs: Crs = None,
+    layer: Layer = None,
+    band: Annotated[int | None, typer.Option(help="The band to read, if it has several.")] = None,
+    replace: Replace = False,
+    synthetic: Synthetic = False,
+    json: Json = False,
+) -> None:
+    """Load a flood map: any raster that GDAL reads, of depths or of water levels."""
+    from floodloss.ingest.hazard import loading
+
+    further = [_further(given) for given in raster or ()]
+    if len({quantity for quantity, _, _ in further}) < len(further):
+        raise BadInput("Two further rasters have the same name.")
+    request = loading.LoadHazard.of(
+        name=name,
+        unit=unit,
+        return_period=return_period,
+        terrain_unit=terrain_unit,
+        further={quantity: its_unit for quantity, its_unit, _ in further},
+        nodata=nodata or (),
+        dry=dry or (),
+        keep=keep or (),
+        nodata_is_dry=nodata_is_dry,
+        max_depth=max_depth,
+        crs=crs,
+        layer=layer,
+        band=band,
+        replace=replace,
+        synthetic=synthetic,
+    )
+    paths = {quantity: path for quantity, _, path in further}
+    with database() as db, progress() as report:
+        summary = loading.load(db, file, request, report, terrain, paths, trusted=True)
+    show(summary, json, _render)
+
+
+@app.command("list")
+def list_(json: Json = False) -> None:
+    """List the flood maps."""
+    with database() as db:
+        show(db.rows("hazards.list"), json)
+
+
+@app.command("show")
+def show_(name: str, json: Json = False) -> None:
+    """Show a flood map's cells, and how it was read."""
+    from floodloss.hazards import store
+
+    with database() as db:
+        show(store.describe(db, name), json, _render)
+
+
+@app.command()
+def delete(name: str, json: Json = False) -> None:
+    """Delete a flood map that no assessment rests on."""
+    from floodloss.hazards import store
+
+    with database() as db:
+        store.delete(db, name)
+    done(f"Deleted hazard {name!r}.", json, deleted=name)
+
+
+def _further(given: str) -> tuple[str, str, Path]:
+    if not (parts := re.fullmatch(r"([^:=]+):([^=]+)=(.+)", given)):
+        raise BadInput(f"--raster takes NAME:UNIT=FILE, as in velocity:m/s=v.tif, not {given!r}.")
+    return parts[1], parts[2], Path(parts[3]).expanduser()
+
+
+def _render(hazard: Row) -> None:
+    years = f", return period {hazard['return_period']:g} years" if hazard["return_period"] else ""
+    say(f"{hazard['name']}{label(hazard)}: {hazard['width']:,} × {hazard['height']:,} cells{years}")
+    say("")
+    table([hazard], ["wet_cells", "dry_cells", "no_data_cells", "max_depth_m", "stored_bytes"])
+    say("", "Read with: " + ", ".join(f"{key} {v}" for key, v in hazard["settings"].items()))
+    notes(hazard)

@@ -1,0 +1,1 @@
+"""Stored flood maps, and what they hold under footprints and at points."""

@@ -1,0 +1,1 @@
+"""Flood maps: any raster of depths or water levels, read by window."""
