@@ -1,0 +1,1 @@
+"""An assessment's results: as figures and sentences, and as a page."""

@@ -1,0 +1,40 @@
+-- The table losses has no foreign key, which would be checked row by row.
+CREATE OR REPLACE FUNCTION floodloss.delete_losses() RETURNS trigger
+LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM floodloss.losses WHERE assessed_id = OLD.id;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER delete_losses AFTER DELETE ON floodloss.assessed_hazards
+FOR EACH ROW EXECUTE FUNCTION floodloss.delete_losses();
+
+-- The buildings that an assessment covers: homes and those of unknown use, or all.
+CREATE OR REPLACE FUNCTION floodloss.covered(collection bigint, all_buildings boolean)
+RETURNS SETOF floodloss.buildings
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT * FROM floodloss.buildings
+    WHERE collection_id = collection AND (all_buildings OR residential IS NOT false)
+$$;
+
+-- Whether a loss is ever lower than the last known one before it, rounding apart.
+CREATE OR REPLACE FUNCTION floodloss.ever_falls(losses float8[]) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    loss float8;
+    highest float8;
+BEGIN
+    FOREACH loss IN ARRAY losses LOOP
+        IF loss < highest * (1 - 1e-6) THEN
+            RETURN true;
+        END IF;
+        highest := greatest(highest, loss);
+    END LOOP;
+    RETURN false;
+END $$;
+
+-- A box around these cells of floodloss.grid_cell, with room for rounding.
+CREATE OR REPLACE FUNCTION floodloss.grid_box(west int, south int, east int, north int) RETURNS geometry
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT ST_Expand(ST_MakeEnvelope(west / 200.0, south / 200.0, (east + 1) / 200.0, (north + 1) / 200.0, 4326), 1e-6)
+$$;
