@@ -13,7 +13,7 @@ BEGIN
     EXECUTE format('ALTER TABLE floodloss.buildings ATTACH PARTITION %s FOR VALUES IN (%s)', filled, collection);
 END $$;
 
--- Drop the versions of collections that have neither a name nor a survey matched to them.
+-- Drop the versions of collections that have no name, no survey matched to them and no assessment.
 CREATE OR REPLACE PROCEDURE floodloss.drop_unused_buildings()
 LANGUAGE plpgsql SET lock_timeout = '2s' AS $$
 DECLARE
@@ -23,6 +23,7 @@ BEGIN
         DELETE FROM floodloss.collections
         WHERE NOT is_current
           AND NOT EXISTS (SELECT FROM floodloss.surveys WHERE collection_id = collections.id)
+          AND NOT EXISTS (SELECT FROM floodloss.assessments WHERE collection_id = collections.id)
         RETURNING 'buildings_' || id
     LOOP
         EXECUTE format('ALTER TABLE floodloss.buildings DETACH PARTITION floodloss_partitions.%I', name);
