@@ -12,6 +12,7 @@ from floodloss.errors import BadInput, unknown
 from floodloss.jobs.lifecycle import ACTIVE
 from floodloss.learning.grown import GrownForest
 from floodloss.models import files, findings, tabulated
+from floodloss.models.built_in import JRC
 from floodloss.models.card import Card
 from floodloss.models.model import Model
 from floodloss.reporting.export import drafting
@@ -28,7 +29,7 @@ class ImportModel(Request):
 
 def find(db: Database, name: str) -> Row:
     """Its `id`, which a built-in one lacks, its `hash` and its `card`."""
-    if name in tabulated.JRC:
+    if name in JRC:
         card = tabulated.jrc(name).card.model_dump(mode="json")
         return {"id": None, "name": name, "hash": None, "job_id": None, "card": card}
     stored = _named(db, name)
@@ -49,7 +50,7 @@ def describe(db: Database, name: str) -> Row:
 
 
 def load(db: Database, name: str) -> Model:
-    if name in tabulated.JRC:
+    if name in JRC:
         return tabulated.jrc(name)
     digest = find(db, name)["hash"]
     if digest not in _cache:
@@ -63,15 +64,14 @@ def load(db: Database, name: str) -> Model:
 def listed(db: Database) -> list[Row]:
     built_in = dict.fromkeys(("dataset", "rows", "created_at")) | {"synthetic": False}
     return db.rows("models.list") + [
-        {"name": name, "status": "built in", "learner": "table"} | built_in
-        for name in tabulated.JRC
+        {"name": name, "status": "built in", "learner": "table"} | built_in for name in JRC
     ]
 
 
 def reserve(db: Database, name: str, **origin: object) -> int:
     """Take the name, in the transaction that will `fill` it or queue the job that does."""
     origin = dict.fromkeys(("job_id", "dataset_id", "request")) | origin
-    if name in tabulated.JRC or not (created := db.first("models.create", name=name, **origin)):
+    if name in JRC or not (created := db.first("models.create", name=name, **origin)):
         raise BadInput(f"A model named {name!r} exists, and models never change. Use another name.")
     return int(created["id"])
 
@@ -90,7 +90,7 @@ def save(db: Database, name: str, model: Model, dataset_id: int | None = None) -
 
 
 def delete(db: Database, name: str) -> None:
-    if name in tabulated.JRC:
+    if name in JRC:
         raise BadInput(f"Model {name!r} is built in.")
     try:
         db.run("models.delete", **_named(db, name))
