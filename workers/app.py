@@ -5,13 +5,14 @@ import threading
 import psycopg
 from celery import signals
 
+from floodloss.assessment.job import ASSESSMENT
 from floodloss.db import Database, connect
 from floodloss.jobs import leases, messages
 from floodloss.models.training import TRAIN
 from floodloss.studies.job import STUDY
 from floodloss.workers.sweeper import sweep_for_ever
 
-KINDS = {kind.name: kind for kind in (STUDY, TRAIN)}
+KINDS = {kind.name: kind for kind in (STUDY, TRAIN, ASSESSMENT)}
 
 
 def run(database_url: str, broker_url: str, slots: int) -> None:

@@ -38,3 +38,11 @@ CREATE OR REPLACE FUNCTION floodloss.grid_box(west int, south int, east int, nor
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT ST_Expand(ST_MakeEnvelope(west / 200.0, south / 200.0, (east + 1) / 200.0, (north + 1) / 200.0, 4326), 1e-6)
 $$;
+
+-- An attribute as a model's predictor: blank is missing, and the code 2.0 is the code 2.
+CREATE OR REPLACE FUNCTION floodloss.attribute_text(attributes jsonb, name text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE WHEN jsonb_typeof(attributes -> name) = 'number' THEN trim_scale((attributes -> name)::numeric)::text
+                ELSE nullif(trim(attributes ->> name), '')
+           END
+$$;

@@ -11,10 +11,6 @@ SELECT * FROM assessments WHERE job_id = %(id)s;
 -- name: describe
 SELECT * FROM report.assessments WHERE assessment = %(name)s;
 
--- name: model_id
--- NULL for a built-in curve.
-SELECT max(id) AS id FROM models WHERE name = %(name)s;
-
 -- name: count
 SELECT count(*) AS buildings FROM covered(%(collection_id)s, %(all_buildings)s);
 
@@ -28,7 +24,7 @@ SELECT count(*) AS buildings,
 FROM (
     SELECT text, text ~* %(pattern)s AS fits
     FROM covered(%(collection_id)s, %(all_buildings)s),
-         LATERAL (SELECT nullif(trim(attributes ->> %(attribute)s), '') AS text) AS given
+         LATERAL (SELECT attribute_text(attributes, %(attribute)s) AS text OFFSET 0) AS given
     OFFSET 0
 ) AS cells, LATERAL (SELECT CASE WHEN fits AND %(is_number)s THEN text::float8 END AS number) AS read;
 
@@ -75,14 +71,14 @@ FROM parts GROUP BY strip, part ORDER BY sum(buildings) DESC, strip, part;
 COPY (
     SELECT source_id, ST_AsBinary(geom),
            CASE WHEN cardinality(%(attributes)s::text[]) > 0 THEN ARRAY(
-               SELECT trim(attributes ->> name) FROM unnest(%(attributes)s::text[]) AS name
+               SELECT attribute_text(attributes, name) FROM unnest(%(attributes)s::text[]) AS name
            ) END,
            area, perimeter, degr_comp, pa_ratio, shape_index, frac_dim_ind, rad_gyras, lin_seg_ind, bound_ratio
     FROM covered(%(collection_id)s, %(all_buildings)s)
     WHERE geom && grid_box(%(west)s, %(south)s, %(east)s, %(north)s)
       AND grid_cell(ST_XMin(geom)) BETWEEN %(west)s AND %(east)s
       AND grid_cell(ST_YMin(geom)) BETWEEN %(south)s AND %(north)s
-    ORDER BY source_id
+    ORDER BY CASE WHEN %(sample)s IS NULL THEN source_id ELSE md5(source_id) END LIMIT %(sample)s
 ) TO STDOUT (FORMAT binary);
 
 -- name: copy_losses

@@ -7,7 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from floodloss.assessment.request import Assess, Scalar
+from floodloss.assessment.needs import Wanted
+from floodloss.assessment.request import Scalar, Stocktaking
 from floodloss.columns import DEPTHS, MEASURES, STANDARD, Column, Kind
 from floodloss.db import Database, Row
 from floodloss.errors import BadInput, unknown
@@ -19,17 +20,18 @@ OTHER_SPELLINGS = {STOREYS: "building:levels"}
 RANGES = {FLOOR: (-10, 15), STOREYS: (0, 200), VALUE: (0, 1e18)}
 
 # Python and PostgreSQL read these alike.
-YES, NO = "yes|y|true|t|ja|wahr|1|1[.]0", "no|n|false|f|nein|falsch|0|0[.]0"
+YES, NO = "yes|y|true|t|ja|wahr|1", "no|n|false|f|nein|falsch|0"
 PATTERNS = {
-    "number": "[-+]?(?:[0-9]{1,30}(?:[.][0-9]*)?|[.][0-9]+)(?:e[-+]?[0-9]{1,2})?",
+    "number": "[-+]?(?:[0-9]{1,40}(?:[.][0-9]{0,60})?|[.][0-9]{1,60})(?:e[-+]?[0-9]{1,2})?",
     "boolean": f"{YES}|{NO}",
 }
-EXPECTED = {"number": "a number", "boolean": "yes or no"}
 
 
 class Input(BaseModel):
     name: str
     kind: Kind
+    pattern: str = ".+"
+    """What a usable cell looks like."""
     origin: Literal["computed", "attribute", "raster", "constant"]
     source: str
     constant: str | None = None
@@ -39,7 +41,9 @@ class Input(BaseModel):
 class Finder:
     """Raises BadInput for whatever is missing or unreadable, and keeps `notes` of gaps."""
 
-    def __init__(self, db: Database, request: Assess, scope: Row, hazards: Sequence[Row]) -> None:
+    def __init__(
+        self, db: Database, request: Stocktaking, scope: Row, hazards: Sequence[Row]
+    ) -> None:
         self._db, self._request, self._scope, self._hazards = db, request, scope, hazards
         self.notes: list[str] = []
 
@@ -110,13 +114,16 @@ class Finder:
         name, fill = column.name, self._request.fill.get(column.name)
         if not (source := self._spelled(wanted)):
             raise unknown("building attribute", wanted, self._attributes)
-        pattern = f"^(?:{PATTERNS.get(column.kind, '.*')})$"
-        about = {"attribute": source, "pattern": pattern, "is_number": column.kind == "number"}
-        seen = self._db.one("assessments.check_attribute", **self._scope, **about)
+        # A model takes an unknown level as new, unless the levels have an order.
+        pattern, expected = _form(column, column.order or ())
+        about = {"attribute": source, "is_number": column.kind == "number"}
+        seen = self._db.one(
+            "assessments.check_attribute", **self._scope, **about, pattern=f"^(?:{pattern})$"
+        )
         remedy = f"--fill {name}=VALUE"
         if seen["unreadable"] and (fill is None or not seen["readable"]):
             raise BadInput(
-                f"{source} must be {EXPECTED[column.kind]}, but in {seen['unreadable']:,} buildings "
+                f"{source} must be {expected}, but in {seen['unreadable']:,} buildings "
                 f"it is not, such as {seen['example']!r}. Mend them, or add {remedy}."
             )
         for end in (seen["lowest"], seen["highest"]):
@@ -131,7 +138,12 @@ class Finder:
             elif name != VALUE:
                 self.notes.append(f"{lacking}. The model takes it as missing.")
         return Input(
-            name=name, kind=column.kind, origin="attribute", source=source, constant=constant
+            name=name,
+            kind=column.kind,
+            pattern=pattern,
+            origin="attribute",
+            source=source,
+            constant=constant,
         )
 
     def _spelled(self, name: str) -> str | None:
@@ -145,12 +157,20 @@ class Finder:
         return [row["name"] for row in self._db.rows("assessments.attributes", **self._scope)]
 
 
+def _form(column: Column, levels: Sequence[str]) -> tuple[str, str]:
+    """The pattern of its values, and the same in words."""
+    if column.kind in PATTERNS:
+        return PATTERNS[column.kind], "a number" if column.kind == "number" else "yes or no"
+    return "|".join(map(re.escape, levels)) or ".+", f"one of {', '.join(levels)}"
+
+
 def _checked(column: Column, constant: Scalar) -> str:
-    text = constant.strip() if isinstance(constant, str) else str(constant).lower()
-    if not re.fullmatch(PATTERNS.get(column.kind, ".+"), text, re.IGNORECASE):
-        raise BadInput(f"{column.name} must be {EXPECTED.get(column.kind, 'named')}, not {text!r}.")
-    if column.order and text not in column.order:
-        raise unknown(f"level of {column.name}", text, column.order)
+    text = (
+        constant.strip() if isinstance(constant, str) else str(constant).lower().removesuffix(".0")
+    )
+    pattern, expected = _form(column, column.levels if isinstance(column, Wanted) else ())
+    if not re.fullmatch(pattern, text, re.IGNORECASE):
+        raise BadInput(f"{column.name} must be {expected}, not {text!r}.")
     if column.kind == "number":
         _check_range(column.name, float(text), f"{column.name} is given as")
     return text

@@ -11,6 +11,7 @@ from floodloss.assessment.stock import Stock
 from floodloss.db import Database, Row
 from floodloss.hazards.grid import Floats
 from floodloss.hazards.store import DEPTH
+from floodloss.learning.spread import GRID
 from floodloss.models.model import Model
 
 QUANTILES = {"ratio_p05": 0.05, "ratio_p50": 0.5, "ratio_p95": 0.95}
@@ -44,11 +45,12 @@ def compute(
                 known[each.name] = stock.sample(db, rasters[each.source], how)[1]
         wet = known[reached]
         wet = wet.assign(**{e.name: wet[e.source] for e in inputs if e.origin == "computed"})
-        predicted = model.predict(wet[[column.name for column in model.card.predictors]])
-        predicted = predicted.set_axis(wet.index)
+        wet = wet[[column.name for column in model.card.predictors]]
+        predicted = model.predict(wet)
         if (chance := request.damage_probability) is not None:
             pairs = chance if isinstance(chance, tuple) else ((0, chance),)
-            predicted = _with_undamaged(predicted, np.interp(wet[DEPTH], *np.transpose(pairs)))
+            chances = np.interp(known[DEPTH][reached], *np.transpose(pairs))
+            predicted = _with_undamaged(predicted, model.spread(wet).quantiles, chances)
         share = sample.wet_fraction[reached] if how == "mean" else 1
         ratios.loc[reached] = predicted[RATIOS].mul(share, axis=0)
         applicable[reached] = predicted["applicable"]
@@ -64,19 +66,15 @@ def compute(
     )
 
 
-def _with_undamaged(given: pd.DataFrame, chance: Floats) -> pd.DataFrame:
-    """The loss of a building that is damaged only by this chance.
-
-    Mean and spread are exact. Quantiles are read off straight lines from 0 through the model's.
-    """
+def _with_undamaged(given: pd.DataFrame, quantiles: Floats, chance: Floats) -> pd.DataFrame:
+    """The loss of a building that is damaged only by this chance, and else loses nothing."""
     mean = given["ratio_mean"]
     variance = chance * given["ratio_sd"] ** 2 + chance * (1 - chance) * mean**2
     mixed = given.assign(ratio_mean=chance * mean, ratio_sd=np.sqrt(variance))
-    knots = [0, *QUANTILES.values()]
     for name, level in QUANTILES.items():
         among_damaged = 1 - (1 - level) / np.maximum(chance, 1e-12)
-        mixed[name] = sum(
-            given[known] * np.interp(among_damaged, knots, np.eye(len(knots))[place])
-            for place, known in enumerate(QUANTILES, start=1)
-        )
+        mixed[name] = [
+            np.interp(at, GRID, row) if at > 0 else 0.0
+            for at, row in zip(among_damaged, quantiles, strict=True)
+        ]
     return mixed

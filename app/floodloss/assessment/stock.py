@@ -10,9 +10,9 @@ import shapely
 from numpy.typing import NDArray
 from psycopg.rows import tuple_row
 
-from floodloss.assessment.inputs import PATTERNS, STOREYS, VALUE, YES, Input
-from floodloss.assessment.request import Assess
-from floodloss.columns import MEASURES, Kind
+from floodloss.assessment.inputs import STOREYS, VALUE, YES, Input
+from floodloss.assessment.request import Stocktaking
+from floodloss.columns import MEASURES
 from floodloss.db import Database, Row
 from floodloss.db.queries import query
 from floodloss.hazards import sampling
@@ -20,6 +20,7 @@ from floodloss.hazards import sampling
 COLUMNS = {"source_id": "text", "wkb": "bytea", "given": "text[]"} | dict.fromkeys(
     MEASURES, "float8"
 )
+EVERYWHERE = {"west": -(10**6), "south": -(10**6), "east": 10**6, "north": 10**6}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +49,10 @@ class Stock:
         )
 
 
-def read(db: Database, area: Row, request: Assess, inputs: Sequence[Input]) -> Stock:
+def read(db: Database, area: Row, request: Stocktaking, inputs: Sequence[Input]) -> Stock:
+    """`area` has the bounds, in grid cells, and may limit them to a scattered `sample`."""
     attributes = [each for each in inputs if each.origin == "attribute"]
-    wanted = area | {"attributes": [each.source for each in attributes]}
+    wanted = {"sample": None} | area | {"attributes": [each.source for each in attributes]}
     with db.cursor(row_factory=tuple_row).copy(query("assessments.buildings"), wanted) as copy:
         copy.set_types(list(COLUMNS.values()))
         rows = pd.DataFrame(list(copy.rows()), columns=list(COLUMNS))
@@ -58,16 +60,16 @@ def read(db: Database, area: Row, request: Assess, inputs: Sequence[Input]) -> S
     for each in inputs:
         if each.origin in ("attribute", "constant"):
             given = rows["given"].str[attributes.index(each)] if each in attributes else None
-            frame[each.name] = typed(pd.Series(given, rows.index, "str"), each.kind, each.constant)
+            frame[each.name] = _typed(pd.Series(given, rows.index, "str"), each)
     if request.value_per_m2:
         storeys = frame[STOREYS] if request.per_storey else 1
         frame[VALUE] = rows["area"] * storeys * request.value_per_m2
     return Stock(rows["source_id"], shapely.from_wkb(rows["wkb"].to_numpy()), frame)
 
 
-def typed(texts: pd.Series, kind: Kind, otherwise: str | None = None) -> pd.Series:
-    """As a dataset holds a column of this kind."""
-    texts = texts.where(texts.str.fullmatch(PATTERNS.get(kind, "(?s).+"), case=False), otherwise)
-    if kind == "boolean":
-        return texts.str.fullmatch(YES, case=False).astype("boolean").mask(texts.isna())
-    return texts.astype(float) if kind == "number" else texts
+def _typed(texts: pd.Series, wanted: Input) -> pd.Series:
+    """As a dataset holds a column of its kind."""
+    texts = texts.where(texts.str.fullmatch(f"(?:{wanted.pattern})", case=False), wanted.constant)
+    if wanted.kind == "boolean":
+        return texts.str.fullmatch(f"(?:{YES})", case=False).astype("boolean").mask(texts.isna())
+    return texts.astype(float) if wanted.kind == "number" else texts

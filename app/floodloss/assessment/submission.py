@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from floodloss.assessment import needs
 from floodloss.assessment.annual import Convention
 from floodloss.assessment.inputs import Finder
 from floodloss.assessment.job import ASSESSMENT, SECONDS_A_LOSS
@@ -11,7 +12,6 @@ from floodloss.db import Database, Row
 from floodloss.errors import BadInput
 from floodloss.hazards import store as hazard_store
 from floodloss.jobs import lifecycle
-from floodloss.models import store as model_store
 
 
 def submit(db: Database, request: Assess) -> Row:
@@ -20,7 +20,7 @@ def submit(db: Database, request: Assess) -> Row:
         collection = db.named("buildings", "building collection", request.buildings)
         hazards = [hazard_store.find(db, name) for name in request.hazards]
         hazards.sort(key=lambda hazard: hazard["return_period"] or 0)
-        card = model_store.load(db, request.model).card
+        card = needs.of_model(db, request.model)
         if request.damage_probability is not None and not card.given_damage:
             raise BadInput(
                 f"{request.model} already averages over damaged and undamaged buildings, so "
@@ -43,7 +43,7 @@ def submit(db: Database, request: Assess) -> Row:
                 name=request.name,
                 collection_id=collection["id"],
                 model=request.model,
-                model_id=db.one("assessments.model_id", name=request.model)["id"],
+                model_id=card.model_id,
                 settings=request.model_dump_json(exclude={"replace"}, exclude_none=True),
                 inputs=json.dumps([each.model_dump() for each in inputs]),
                 sampling=request.sampling or card.sampling,

@@ -10,12 +10,10 @@ from pyarrow import csv
 from floodloss.assessment import losses, stock
 from floodloss.assessment.inputs import Input
 from floodloss.assessment.request import Assess
-from floodloss.db import Database, Row
+from floodloss.db import Database
 from floodloss.db.queries import query
-from floodloss.errors import Failure
 from floodloss.jobs.kind import Unit
 from floodloss.models import store
-from floodloss.models.model import Model
 
 BARELY_WET = 0.25
 
@@ -23,7 +21,7 @@ BARELY_WET = 0.25
 def assess_area(db: Database, unit: Unit) -> Callable[[], None]:
     stored = db.one("assessments.of_job", id=unit.job_id)
     request, inputs = Assess.of(**stored["settings"]), [Input(**i) for i in stored["inputs"]]
-    model = _model(db, stored)
+    model = store.load(db, stored["model"])
     scope = {"collection_id": stored["collection_id"], "all_buildings": request.all_buildings}
     buildings = stock.read(db, scope | unit.task, request, inputs)
     text = io.BytesIO()
@@ -41,7 +39,7 @@ def assess_area(db: Database, unit: Unit) -> Callable[[], None]:
 
 def add_up(db: Database, job_id: int) -> None:
     stored = db.one("assessments.of_job", id=job_id)
-    shared_error = _model(db, stored).card.shared_error
+    shared_error = store.load(db, stored["model"]).card.shared_error
     for assessed in db.rows("assessments.hazards", id=job_id):
         about = {"id": assessed["id"], "barely_wet": BARELY_WET}
         sums = db.one("assessments.add_up", **about, is_scaled=stored["sampling"] == "mean")
@@ -52,12 +50,6 @@ def add_up(db: Database, job_id: int) -> None:
             db.run("assessments.set_interval", id=assessed["id"], low=float(low), high=float(high))
     if stored["ead_convention"]:
         db.run("assessments.check_annual", id=job_id)
-
-
-def _model(db: Database, stored: Row) -> Model:
-    if db.one("assessments.model_id", name=stored["model"])["id"] != stored["model_id"]:
-        raise Failure(f"Model {stored['model']!r} was deleted while the assessment ran.")
-    return store.load(db, stored["model"])
 
 
 def _write(frame: pd.DataFrame, text: io.BytesIO) -> None:

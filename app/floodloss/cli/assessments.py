@@ -1,7 +1,7 @@
 """assess, and the commands for assessments."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -9,16 +9,25 @@ from floodloss.cli import jobs
 from floodloss.cli.options import Detach, Json, Output, Replace, database, group
 from floodloss.cli.output import Row, done, label, notes, say, show, table
 from floodloss.cli.sql import deliver
+from floodloss.cli.stocktaking import (
+    MODEL,
+    VALUES,
+    AllBuildings,
+    Constants,
+    Fill,
+    PerStorey,
+    Use,
+    ValueColumn,
+    ValuePerM2,
+    option,
+    stocktaking,
+)
 from floodloss.errors import BadInput
 
 app = group("Show, compare, export and delete assessments.")
 
 
-def _option(panel: str, help_text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help_text, rich_help_panel=panel, **more)
-
-
-VALUES, MODEL, ANNUAL = "Values", "What the model is told", "Expected annual damage"
+ANNUAL = "Expected annual damage"
 
 
 def assess(
@@ -27,38 +36,30 @@ def assess(
     hazard: Annotated[list[str], typer.Option(help="A flood map, or several.")],
     model: Annotated[str, typer.Option(help="Your own, or one such as jrc-europe.")],
     more_hazards: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
-    all_buildings: Annotated[
-        bool, typer.Option("--all-buildings", help="Also those that are known to be no homes.")
-    ] = False,
-    value_per_m2: Annotated[float | None, _option(VALUES, "For each m² of footprint.")] = None,
-    per_storey: Annotated[bool, _option(VALUES, "Times the storeys.", "--per-storey")] = False,
-    value_column: Annotated[str | None, _option(VALUES, "The attribute with the value.")] = None,
-    currency: Annotated[str | None, _option(VALUES, "Such as EUR.")] = None,
-    price_year: Annotated[int | None, _option(VALUES, "The year of the prices.")] = None,
-    basis: Annotated[str | None, _option(VALUES, "replacement, depreciated or market.")] = None,
-    constant: Annotated[
-        list[str] | None, _option(MODEL, "For every building.", "--set", metavar="NAME=VALUE")
-    ] = None,
-    use: Annotated[
-        list[str] | None, _option(MODEL, "Take it from an attribute.", metavar="NAME=ATTRIBUTE")
-    ] = None,
-    fill: Annotated[
-        list[str] | None, _option(MODEL, "For buildings that lack it.", metavar="NAME=VALUE")
-    ] = None,
-    raise_floors: Annotated[float, _option(MODEL, "Raise every building by these metres.")] = 0,
+    all_buildings: AllBuildings = False,
+    value_per_m2: ValuePerM2 = None,
+    per_storey: PerStorey = False,
+    value_column: ValueColumn = None,
+    currency: Annotated[str | None, option(VALUES, "Such as EUR.")] = None,
+    price_year: Annotated[int | None, option(VALUES, "The year of the prices.")] = None,
+    basis: Annotated[str | None, option(VALUES, "replacement, depreciated or market.")] = None,
+    constant: Constants = None,
+    use: Use = None,
+    fill: Fill = None,
+    raise_floors: Annotated[float, option(MODEL, "Raise every building by these metres.")] = 0,
     sampling: Annotated[
-        str | None, _option(MODEL, "max, mean or point.", show_default="the model's")
+        str | None, option(MODEL, "max, mean or point.", show_default="the model's")
     ] = None,
     damage_probability: Annotated[
-        str | None, _option(MODEL, "Such as 0.8, or by depth in metres: 0:0.3,1:1.")
+        str | None, option(MODEL, "Such as 0.8, or by depth in metres: 0:0.3,1:1.")
     ] = None,
-    interpolation: Annotated[str, _option(ANNUAL, "In probability: linear or log.")] = "linear",
-    tail: Annotated[bool, _option(ANNUAL, "Rarer floods lose as much as the rarest map.")] = True,
+    interpolation: Annotated[str, option(ANNUAL, "In probability: linear or log.")] = "linear",
+    tail: Annotated[bool, option(ANNUAL, "Rarer floods lose as much as the rarest map.")] = True,
     no_loss_at: Annotated[
-        float | None, _option(ANNUAL, "The loss rises from 0 at this return period.")
+        float | None, option(ANNUAL, "The loss rises from 0 at this return period.")
     ] = None,
     protection: Annotated[
-        float | None, _option(ANNUAL, "Floods up to this return period lose nothing.")
+        float | None, option(ANNUAL, "Floods up to this return period lose nothing.")
     ] = None,
     replace: Replace = False,
     detach: Detach = False,
@@ -77,16 +78,10 @@ def assess(
         buildings=buildings,
         hazards=[*hazard, *(more_hazards or ())],
         model=model,
-        all_buildings=all_buildings,
-        value_per_m2=value_per_m2,
-        per_storey=per_storey,
-        value_column=value_column,
+        **stocktaking(all_buildings, value_per_m2, per_storey, value_column, constant, use, fill),
         currency=currency,
         price_year=price_year,
         basis=basis,
-        constants=named_values("--set", constant),
-        use=named_values("--use", use),
-        fill=named_values("--fill", fill),
         raise_floors_m=raise_floors,
         sampling=sampling,
         damage_probability=[pair.split(":") for pair in str(damage_probability).split(",")]
@@ -173,14 +168,6 @@ def delete(name: str, json: Json = False) -> None:
     with database() as db:
         submission.delete(db, name)
     done(f"Deleted assessment {name!r}.", json, deleted=name)
-
-
-def named_values(option: str, given: list[str] | None) -> dict[str, str]:
-    pairs = [each.partition("=") for each in given or ()]
-    named = {name.strip(): value for name, sign, value in pairs if sign}
-    if len(named) < len(pairs):
-        raise BadInput(f"{option} takes NAME=VALUE, once for each name.")
-    return named
 
 
 def _render(assessment: Row) -> None:

@@ -84,9 +84,7 @@ def _add_edge(
     if ay == by:
         return
     if ay > by:
-        ax, ay, bx, by = bx, by, ax, ay
-    else:
-        sign = -sign
+        ax, ay, bx, by, sign = bx, by, ax, ay, -sign
     for row in range(max(math.floor(ay), 0), min(math.ceil(by), height)):
         upper, lower = max(ay, row), min(by, row + 1)
         enters = ax + (bx - ax) * ((upper - ay) / (by - ay))

@@ -40,7 +40,7 @@ def read(db: Database, raster_id: int, grid: Grid, numbers: list[int]) -> Iterat
             query("hazards.tiles"), {"id": raster_id, "numbers": wanted}
         ) as copy:
             copy.set_types(["integer", "bytea"])
-            stored = {number: packed for number, packed in copy.rows()}
+            stored = {row[0]: row[1] for row in copy.rows()}
         for number in wanted:
             row, column = divmod(number, grid.tiles_across)
             shape = min(TILE, grid.height - row * TILE), min(TILE, grid.width - column * TILE)

@@ -27,8 +27,8 @@ assessments = Table(
     required("name", Text, unique=True),
     required("collection_id", BigInteger, ForeignKey("collections.id")),
     required("model", Text),
-    # Not a reference: results outlive their model. It tells the model from a later namesake.
-    Column("model_id", BigInteger),
+    # NULL for a built-in curve.
+    Column("model_id", BigInteger, ForeignKey("models.id")),
     required("settings", JSONB),
     # Where each predictor comes from.
     required("inputs", JSONB),

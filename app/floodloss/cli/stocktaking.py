@@ -1,0 +1,53 @@
+"""The options that choose buildings, and tell a model about them."""
+
+from typing import Annotated, Any
+
+import typer
+
+from floodloss.errors import BadInput
+
+VALUES, MODEL = "Values", "What the model is told"
+
+
+def option(panel: str, help_text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help_text, rich_help_panel=panel, **more)
+
+
+Pairs = list[str] | None
+AllBuildings = Annotated[
+    bool, typer.Option("--all-buildings", help="Also those that are known to be no homes.")
+]
+ValuePerM2 = Annotated[float | None, option(VALUES, "For each m² of footprint.")]
+PerStorey = Annotated[bool, option(VALUES, "Times the storeys.", "--per-storey")]
+ValueColumn = Annotated[str | None, option(VALUES, "The attribute that holds the value.")]
+Constants = Annotated[Pairs, option(MODEL, "For every building.", "--set", metavar="NAME=VALUE")]
+Use = Annotated[Pairs, option(MODEL, "Take it from an attribute.", metavar="NAME=ATTRIBUTE")]
+Fill = Annotated[Pairs, option(MODEL, "For buildings that lack it.", metavar="NAME=VALUE")]
+
+
+def stocktaking(
+    all_buildings: bool,
+    value_per_m2: float | None,
+    per_storey: bool,
+    value_column: str | None,
+    constants: Pairs,
+    use: Pairs,
+    fill: Pairs,
+) -> dict[str, Any]:
+    return {
+        "all_buildings": all_buildings,
+        "value_per_m2": value_per_m2,
+        "per_storey": per_storey,
+        "value_column": value_column,
+        "constants": _named("--set", constants),
+        "use": _named("--use", use),
+        "fill": _named("--fill", fill),
+    }
+
+
+def _named(flag: str, given: Pairs) -> dict[str, str]:
+    pairs = [each.partition("=") for each in given or ()]
+    named = {name.strip(): value for name, sign, value in pairs if sign}
+    if len(named) < len(pairs):
+        raise BadInput(f"{flag} takes NAME=VALUE, once for each name.")
+    return named

@@ -1,0 +1,1 @@
+"""Depth-damage curves in the files of Delft-FIAT, DamageScanner and CLIMADA."""
