@@ -31,6 +31,9 @@ def load(
     mapping: MappingFile = None,
     preset: Annotated[str | None, typer.Option(help="nfip, for FEMA's insurance claims.")] = None,
     depth_unit: Annotated[str | None, typer.Option(help="m, cm, mm, ft or in.")] = None,
+    depth_from: Annotated[
+        str | None, typer.Option(help="A hazard, for records with a position and no depth.")
+    ] = None,
     loss_unit: Annotated[str | None, typer.Option(help="ratio or percent.")] = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
@@ -67,6 +70,7 @@ def load(
         name=name,
         mapping=Mapping.combined(mapping, **options),
         preset=preset,
+        depth_from=depth_from,
         mode=modes[0] if modes else "new",
         synthetic=synthetic,
         dry_run=dry_run,

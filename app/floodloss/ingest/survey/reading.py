@@ -57,11 +57,13 @@ def set_aside_non_records(table: Table, faults: Faults) -> None:
         )
 
 
-def require_depth_and_loss(sources: list[Source], mapping: Mapping) -> None:
+def require_depth_and_loss(
+    sources: list[Source], mapping: Mapping, has_hazard: bool = False
+) -> None:
     names = {source.name for source in sources if source.standard}
     found = f"The columns are: {', '.join(source.header for source in sources[:40])}."
     advice = "Rename one, or give it that `name` in a --mapping file."
-    if not names & set(DEPTHS):
+    if not (has_hazard or names & set(DEPTHS)):
         raise BadInput(f"There is no depth column, such as depth_m or depth_cm. {advice} {found}")
     if "loss_ratio" in names and mapping.cost_shares:
         raise BadInput("The loss is given twice: as a column, and by the mapping's cost_shares.")

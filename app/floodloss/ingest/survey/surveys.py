@@ -24,6 +24,8 @@ class LoadSurvey(Request):
     mapping: Mapping = Mapping()
     preset: Literal["nfip"] | None = None
     mode: Literal["new", "replace", "append", "correct"] = "new"
+    depth_from: Name | None = None
+    """A hazard, for the records that have no depth."""
     synthetic: bool = False
     dry_run: bool = False
 
@@ -32,6 +34,8 @@ class LoadSurvey(Request):
         mapping = self.mapping
         if self.preset and (mapping.columns or mapping.depth_unit or mapping.loss_unit):
             raise ValueError("--preset sets the columns and their units: leave those options out")
+        if self.depth_from and (self.preset or self.mode == "correct"):
+            raise ValueError("--depth-from goes with neither --preset nor --correct")
         return self
 
 
@@ -48,7 +52,7 @@ def load(
     sources = headers.sources(table.cells, mapping)
     keep_draft(preview.draft(sources, mapping, None))
     if request.mode != "correct":
-        reading.require_depth_and_loss(sources, mapping)
+        reading.require_depth_and_loss(sources, mapping, bool(request.depth_from))
     elif not any(source.name == "record_id" for source in sources):
         raise BadInput("--correct finds records by their record_id, and the file has none.")
 
@@ -59,6 +63,12 @@ def load(
         records = reading.read(table, sources, mapping, faults, earlier, survey["rows"])
         keep_draft(preview.draft(sources, mapping, records))
         described = preview.columns(sources, records)
+        notes = list(nfip.NOTES) if request.preset else []
+        if request.depth_from:
+            from floodloss.ingest.hazard import survey_depths  # numba takes a second to import.
+
+            records, notes, synthetic = survey_depths.fill(db, request.depth_from, records, faults)
+            request = request.model_copy(update={"synthetic": request.synthetic or synthetic})
 
         if request.mode == "correct":
             records = storing.take_for_correction(db, survey["id"], records, table.cells.columns)
@@ -80,7 +90,6 @@ def load(
             synthetic=request.synthetic,
         )
         summary = describe(db, request.name)
-    notes = list(nfip.NOTES) if request.preset else []
     if survey["collection_id"]:
         notes.append("The survey was matched before. Match it again to take in these records.")
     return summary | {"columns": described, "notes": notes, "dry_run": request.dry_run}
