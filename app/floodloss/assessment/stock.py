@@ -26,7 +26,7 @@ EVERYWHERE = {"west": -(10**6), "south": -(10**6), "east": 10**6, "north": 10**6
 @dataclass(frozen=True, eq=False)
 class Stock:
     source_ids: pd.Series
-    shapes: NDArray[np.object_]
+    wkb: list[bytes]
     frame: pd.DataFrame
     """The measures, the value, and the inputs that are attributes or constants."""
 
@@ -40,13 +40,12 @@ class Stock:
 
     @cached_property
     def _footprints(self) -> sampling.Footprints:
-        return sampling.Footprints(self.shapes)
+        return sampling.Footprints(self.wkb)
 
     @cached_property
     def _points(self) -> NDArray[np.float64]:
-        return np.ascontiguousarray(
-            shapely.get_coordinates(shapely.point_on_surface(self.shapes)).T
-        )
+        inside = shapely.point_on_surface(shapely.from_wkb(self.wkb))
+        return np.ascontiguousarray(shapely.get_coordinates(inside).T)
 
 
 def read(db: Database, area: Row, request: Stocktaking, inputs: Sequence[Input]) -> Stock:
@@ -64,7 +63,7 @@ def read(db: Database, area: Row, request: Stocktaking, inputs: Sequence[Input])
     if request.value_per_m2:
         storeys = frame[STOREYS] if request.per_storey else 1
         frame[VALUE] = rows["area"] * storeys * request.value_per_m2
-    return Stock(rows["source_id"], shapely.from_wkb(rows["wkb"].to_numpy()), frame)
+    return Stock(rows["source_id"], rows["wkb"].tolist(), frame)
 
 
 def _typed(texts: pd.Series, wanted: Input) -> pd.Series:

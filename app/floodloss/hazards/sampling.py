@@ -1,14 +1,13 @@
 """What a stored raster holds under footprints, and at points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from floodloss.db import Database, Row
-from floodloss.hazards import coverage, tiles
+from floodloss.hazards import coverage, outlines, tiles
 from floodloss.hazards.grid import TILE, Floats, Grid
 
 DIGITS = 6  # Cells are float32, in which 35 cm is not quite 0.35 m.
@@ -30,13 +29,10 @@ class Sample:
 class Footprints:
     """Polygons in lon/lat, taken apart once for all the rasters that they are laid on."""
 
-    def __init__(self, shapes: NDArray[np.object_]) -> None:
-        _, points, offsets = shapely.to_ragged_array(shapes, include_z=False)
-        self.ring_starts, parts, *multi = (each.astype(np.intp) for each in offsets)
-        self.first_rings = parts[multi[0]] if multi else parts
-        self.is_hole = np.ones(parts[-1], bool)
-        self.is_hole[parts[:-1]] = False
-        self.lon, self.lat = np.ascontiguousarray(points.T)
+    def __init__(self, wkb: Sequence[bytes]) -> None:
+        parsed = outlines.parse(np.frombuffer(b"".join(wkb), np.uint8), len(wkb))
+        points, self.ring_starts, self.is_hole, self.first_rings = parsed
+        self.lon, self.lat = points[::2].copy(), points[1::2].copy()
         self._located: dict[Grid, tuple[Floats, Floats]] = {}
 
     def on(self, grid: Grid) -> tuple[Floats, Floats]:
@@ -51,10 +47,10 @@ def under(db: Database, raster: Row, footprints: Footprints) -> Sample:
     grid = Grid.of(raster)
     rings = *footprints.on(grid), footprints.ring_starts
     signs, areas, bounds = coverage.outline(*rings, footprints.is_hole, footprints.first_rings)
-    outlines = *rings, footprints.first_rings, signs, areas, bounds
+    drawn = *rings, footprints.first_rings, signs, areas, bounds
     sums = np.zeros((len(areas), 4))
     for cells, left, top, shapes in _by_tile(db, raster, bounds):
-        coverage.add_tile(cells, left, top, shapes, *outlines, sums)
+        coverage.add_tile(cells, left, top, shapes, *drawn, sums)
     known, wet, volume, highest = sums.T
     areas = np.where(areas > 0, areas, np.inf)
     known = np.where(known > areas * (1 - coverage.SLIVER), 1, (known / areas).round(DIGITS))

@@ -10,6 +10,17 @@ SAMPLINGS = {
     "mean": "the mean of the wet cells under the footprint, with the loss scaled by the wet share",
     "point": "the water at one point inside the footprint",
 }
+COUNTED = {
+    "left_out": "Buildings left out as no homes: {}. --all-buildings takes them in.",
+    "no_data": "Buildings off the map or on cells with no data: {}. Their loss is unknown, and is in "
+    "no total. If the map leaves dry land empty, load it with --nodata-is-dry.",
+    "partly_known": "Wet buildings that lie partly on no data: {}. They are judged by the known part.",
+    "no_value": "Wet buildings with no value: {}. Their loss is unknown, and is in no total.",
+    "ead_incomplete": "Buildings whose loss is unknown on some map: {}. Only their known losses are "
+    "in the expected annual damage.",
+    "ead_falling": "Buildings whose loss falls as the flood gets rarer: {}. See `falls` in "
+    "report.annual_losses.",
+}
 
 
 def describe(db: Database, name: str) -> Row:
@@ -90,23 +101,13 @@ def _share(total: Row, part: str) -> str:
 
 def _notes(assessment: Row) -> list[str]:
     totals = assessment["totals"]
-
-    def most(count: str) -> str:
-        counts = {total[count] for total in totals}
-        return f"{'Up to ' * (len(counts) > 1)}{max(counts):,}" if any(counts) else ""
-
-    notes = []
-    if left_out := assessment["left_out"]:
-        notes.append(f"{left_out:,} buildings are no homes, and were left out (--all-buildings).")
-    if count := most("no_data"):
-        notes.append(
-            f"{count} buildings are off the map or on cells with no data. Their loss is unknown, "
-            "and is in no total. If the map leaves dry land empty, load it with --nodata-is-dry."
-        )
-    if count := most("partly_known"):
-        notes.append(f"{count} wet buildings lie partly on no data. Only the known part counts.")
-    if count := most("no_value"):
-        notes.append(f"{count} wet buildings have no value. Their loss is in no total.")
+    counts = {name: {total[name] for total in totals} for name in COUNTED if name in totals[0]}
+    counts = {name: counts.get(name) or {assessment[name]} for name in COUNTED}
+    notes = [
+        COUNTED[name].format(f"{'up to ' * (len(found) > 1)}{max(found):,}")
+        for name, found in counts.items()
+        if any(found)
+    ]
     if assessment["given_damage"]:
         notes.append(
             "The model learned from damaged buildings, so every wet building is taken to be "
@@ -116,15 +117,6 @@ def _notes(assessment: Row) -> list[str]:
         notes.append(
             "Totals have no interval: the error that all buildings of a flood share is unknown "
             "for this model. Only a model that learned from several events can tell it."
-        )
-    if count := assessment["ead_incomplete"]:
-        notes.append(
-            f"{count:,} buildings have no loss on some map. Only their known losses are in the "
-            "expected annual damage."
-        )
-    if count := assessment["ead_falling"]:
-        notes.append(
-            f"{count:,} buildings lose less in a rarer flood (`falls` in report.annual_losses)."
         )
     known = [total for total in totals if total["loss"] is not None]
     for frequent, rare in pairwise(known if assessment["ead_convention"] else ()):
