@@ -5,6 +5,7 @@ import threading
 import psycopg
 from celery import signals
 
+from floodloss.assessment.job import ASSESSMENT
 from floodloss.db import Database, connect
 from floodloss.jobs import leases, messages
 from floodloss.models.training import TRAIN
@@ -12,7 +13,7 @@ from floodloss.studies.job import STUDY
 from floodloss.uploads import operations
 from floodloss.workers.sweeper import sweep_for_ever
 
-KINDS = {kind.name: kind for kind in (STUDY, TRAIN, *operations.KINDS)}
+KINDS = {kind.name: kind for kind in (STUDY, TRAIN, ASSESSMENT, *operations.KINDS)}
 
 
 def run(database_url: str, broker_url: str, slots: int) -> None:
