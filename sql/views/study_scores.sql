@@ -13,18 +13,17 @@ CROSS JOIN LATERAL (
 ) AS metrics (metric, value);
 COMMENT ON VIEW report.repeat_scores IS 'Each score of each model on each split.';
 
-CREATE OR REPLACE VIEW report.scores AS
+CREATE OR REPLACE VIEW floodloss.mean_scores AS
 SELECT study, experiment, model, trained_on, tested_on, metric,
        avg(value ORDER BY repeat) AS mean, stddev_samp(value ORDER BY repeat) AS sd, count(value) AS repeats,
        optimistic, dataset, dataset_hash, seed, version, synthetic, quick
 FROM report.repeat_scores
 GROUP BY study, experiment, model, trained_on, tested_on, metric,
          optimistic, dataset, dataset_hash, seed, version, synthetic, quick;
-COMMENT ON VIEW report.scores IS 'The mean and standard deviation of each score over the splits.';
 
 -- Splits share rows, so more of them do not shrink the error to nothing. Nadeau and Bengio (2003)
 -- allow for that: the variance of the mean is s² (1/J + test rows / training rows).
-CREATE OR REPLACE VIEW report.comparisons AS
+CREATE OR REPLACE VIEW floodloss.paired_scores AS
 SELECT study, experiment, trained_on, tested_on, model, baseline, metric, difference,
        difference - margin AS low, difference + margin AS high, baseline_mean, repeats,
        optimistic, dataset, dataset_hash, seed, version, synthetic, quick
@@ -42,7 +41,6 @@ FROM (
     GROUP BY study, experiment, trained_on, tested_on, a.model, b.model, metric,
              a.dataset, a.dataset_hash, a.seed, a.version, a.synthetic, a.quick
 ) AS paired;
-COMMENT ON VIEW report.comparisons IS 'Each model less each other on the same splits, with a 95% interval.';
 
 CREATE OR REPLACE VIEW report.predictions AS
 SELECT study, experiment, model, trained_on, tested_on, repeat, dataset_row,
