@@ -9,7 +9,8 @@ from floodloss.db import Database, Row
 from floodloss.errors import NotFound
 from floodloss.requests import Name, Request
 
-LIFETIMES = {"token": None, "link": timedelta(days=1), "session": timedelta(days=7)}
+SESSION = timedelta(days=7)
+LIFETIMES = {"token": None, "link": timedelta(days=1), "session": SESSION}
 
 
 class CreateToken(Request):
@@ -32,6 +33,10 @@ def start_session(db: Database, secret: str) -> Row | None:
     with db.transaction():
         found = db.first("tokens.exchange", sha256=_hashed(secret))
         return found and _issue(db, "session", found["role"], found["label"], found["parent_id"])
+
+
+def end_session(db: Database, secret: str) -> None:
+    db.run("tokens.end_session", sha256=_hashed(secret))
 
 
 def holder(db: Database, secret: str, kind: Literal["token", "session"]) -> Row | None:

@@ -3,6 +3,26 @@ SELECT source_id, geom, {measure}::float8 AS value
 FROM (SELECT *, residential::integer AS is_residential FROM buildings) AS buildings
 WHERE collection_id = {id}
 
+-- name: assessed
+SELECT hazard, assessed_id, job_id, collection_id, ead_weight FROM assessed
+WHERE assessment = %(name)s ORDER BY assessed_id;
+
+-- name: losses
+SELECT source_id, geom, {measure} AS value FROM buildings JOIN losses USING (source_id)
+WHERE collection_id = {collection_id} AND assessed_id = {assessed_id}
+
+-- name: annual_losses
+-- As in report.annual_losses, it is unknown if the loss on any map is.
+SELECT source_id, geom, value
+FROM buildings, LATERAL (
+    SELECT CASE WHEN count(loss) = count(*) THEN sum(weight * loss) END AS value
+    FROM unnest({ids}::bigint[], {weights}::float8[]) AS maps (assessed_id, weight)
+    JOIN losses USING (assessed_id)
+    WHERE losses.source_id = buildings.source_id
+    HAVING count(*) > 0
+) AS annual
+WHERE collection_id = {collection_id}
+
 -- name: find_overview
 SELECT id, summary FROM overviews WHERE layer = %(layer)s;
 

@@ -38,6 +38,37 @@ LATERAL (
 ) AS page
 ORDER BY collection, source_id
 
+-- name: of_losses
+SELECT page.*
+FROM (
+    SELECT id
+    FROM (SELECT * FROM assessed ORDER BY assessment, hazard OFFSET 0) AS assessed,
+         LATERAL (
+             SELECT id FROM losses WHERE assessed_id = assessed.assessed_id AND {where}
+             ORDER BY source_id OFFSET 0
+         ) AS in_order
+    LIMIT {limit} OFFSET {offset}
+) AS wanted,
+LATERAL (SELECT * FROM report.losses WHERE id = wanted.id OFFSET 0) AS page
+ORDER BY assessment, hazard, source_id
+
+-- name: of_annual_losses
+SELECT page.*
+FROM (
+    SELECT assessment, source_id
+    FROM (
+        SELECT assessment, min(assessed_id) AS first_id FROM assessed WHERE ead_weight IS NOT NULL
+        GROUP BY 1 ORDER BY 1 OFFSET 0
+    ) AS assessed,
+    LATERAL (SELECT source_id FROM losses WHERE assessed_id = first_id AND {where} ORDER BY 1 OFFSET 0) AS in_order
+    LIMIT {limit} OFFSET {offset}
+) AS wanted,
+LATERAL (
+    SELECT * FROM report.annual_losses
+    WHERE (assessment, source_id) = (wanted.assessment, wanted.source_id) OFFSET 0
+) AS page
+ORDER BY page.assessment, page.source_id
+
 -- name: as_json
 SELECT to_json(page)::text AS item FROM (
 {rows}

@@ -26,3 +26,6 @@ ORDER BY id;
 
 -- name: revoke
 UPDATE tokens SET revoked_at = coalesce(revoked_at, now()) WHERE %(id)s IN (id, parent_id);
+
+-- name: end_session
+DELETE FROM tokens WHERE (sha256, kind) = (%(sha256)s, 'session');

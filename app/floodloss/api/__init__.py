@@ -7,7 +7,9 @@ from floodloss import __version__
 from floodloss.api import (
     access,
     admin,
+    assessments,
     connections,
+    curves,
     data,
     jobs,
     maps,
@@ -48,7 +50,7 @@ def create_app(database_url: str, broker_url: str) -> FastAPI:
     # The guard checks tokens. This only tells the OpenAPI document so.
     described = [Depends(HTTPBearer(auto_error=False))]
     v1 = APIRouter(prefix=access.API, dependencies=described, responses=problems.DESCRIBED)
-    for routes in (uploads, data, studies, models, jobs, sql, maps, admin):
+    for routes in (uploads, data, studies, models, curves, assessments, jobs, sql, maps, admin):
         v1.include_router(routes.router)
     with connect(database_url) as db:
         v1.include_router(report.router(db))

@@ -15,7 +15,7 @@ API = "/api/v1"
 OPEN = {"/healthz", "/openapi.json", "/docs", "/sign-in"}
 OPEN_FOLDER = "/open/"
 """The style and scripts of those pages."""
-POSTS_THAT_CHANGE_NOTHING = {f"{API}/sql", f"{API}/predictions", "/sign-out"}
+POSTS_THAT_CHANGE_NOTHING = {"/sign-out", f"{API}/sql", f"{API}/predictions", f"{API}/curve-files"}
 MOST_BODY_BYTES = 1_000_000
 READING = ("GET", "HEAD")
 

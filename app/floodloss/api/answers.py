@@ -152,6 +152,34 @@ class Predictions(Answer):
     predictions: Rows
 
 
+class Hazard(Named):
+    return_period: float | None
+    wet_cells: int
+    max_depth_m: float | None
+
+
+class Assessment(Named):
+    status: Status
+    collection: str
+    model: str
+    ead: float | None = Field(description="Expected annual damage.")
+
+
+class AssessmentDetails(Answer):
+    assessment: str
+    status: Status
+    job_id: int
+    ead: float | None = Field(description="Expected annual damage.")
+    totals: Rows = Field(description="One for each flood map, once it has succeeded.")
+    notes: list[str]
+
+
+class Comparison(Answer):
+    hazards: Rows
+    ead: dict[str, Any] | None
+    notes: list[str]
+
+
 class Token(Answer):
     id: int
     role: Literal["admin", "reader"]

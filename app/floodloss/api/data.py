@@ -22,7 +22,7 @@ from floodloss.ingest.survey import surveys
 from floodloss.matching import corrections, review
 from floodloss.reporting import views
 from floodloss.requests import Name
-from floodloss.uploads import job, operations, preview
+from floodloss.uploads import operations, preview
 
 router = APIRouter()
 BUILDINGS: dict[str, Any] = {"tags": ["Buildings and regions"]}
@@ -31,13 +31,9 @@ PERSONAL: dict[str, Any] = {**SURVEYS, "dependencies": ADMINS_ONLY}
 DATASETS: dict[str, Any] = {"tags": ["Datasets"]}
 
 
-def queue(submission: Submission, request: job.Operation) -> Any:
-    return submission.queue(request, lambda: job.submit(submission.db, request))
-
-
 @router.post("/buildings", **QUEUES, **BUILDINGS)
 def load_buildings(submission: Submission, request: operations.LoadBuildings) -> Any:
-    return queue(submission, request)
+    return submission.carry_out(request)
 
 
 @router.get("/buildings", response_model=Page[answers.Collection], **BUILDINGS)
@@ -60,12 +56,12 @@ def delete_buildings(db: SlowDb, name: Name) -> None:
 @router.post("/attributes", **QUEUES, **BUILDINGS)
 def load_attributes(submission: Submission, request: operations.LoadAttributes) -> Any:
     """Join storeys, floor heights or values to buildings."""
-    return queue(submission, request)
+    return submission.carry_out(request)
 
 
 @router.post("/regions", **QUEUES, **BUILDINGS)
 def load_regions(submission: Submission, request: operations.LoadRegions) -> Any:
-    return queue(submission, request)
+    return submission.carry_out(request)
 
 
 @router.get("/regions", response_model=Page[answers.Region], **BUILDINGS)
@@ -88,7 +84,7 @@ def preview_survey(db: SlowDb, request: operations.LoadSurvey) -> Any:
 
 @router.post("/surveys", **QUEUES, **SURVEYS)
 def load_survey(submission: Submission, request: operations.LoadSurvey) -> Any:
-    return queue(submission, request)
+    return submission.carry_out(request)
 
 
 @router.get("/surveys", response_model=Page[answers.Survey], **SURVEYS)
@@ -116,7 +112,7 @@ def list_set_aside(db: SlowDb, survey: Name, wanted: Wanted) -> Any:
 
 @router.post("/matches", **QUEUES, **SURVEYS)
 def match(submission: Submission, request: operations.Match) -> Any:
-    return queue(submission, request)
+    return submission.carry_out(request)
 
 
 @router.get("/reviews/{survey:path}", **downloads.gives("gpkg"), **PERSONAL)
@@ -128,7 +124,7 @@ def export_review(db: SlowDb, survey: Name) -> Any:
 
 @router.post("/corrections", **QUEUES, **SURVEYS)
 def load_corrections(submission: Submission, request: operations.LoadCorrections) -> Any:
-    return queue(submission, request)
+    return submission.carry_out(request)
 
 
 @router.get("/corrections/{survey:path}", response_model=Page[answers.Correction], **PERSONAL)

@@ -12,7 +12,8 @@ from fastapi.responses import FileResponse
 from floodloss.db import Database, reader
 from floodloss.reporting import export
 
-Format = Literal["json", "csv", "xlsx", "parquet", "gpkg"]
+FileFormat = Literal["csv", "xlsx", "parquet", "gpkg"]
+Format = Literal["json", FileFormat]
 
 MEDIA_TYPES = {
     "csv": "text/csv",
@@ -29,8 +30,8 @@ def described(*formats: str) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {MEDIA_TYPES.get(each, OTHERWISE): binary for each in formats}}}
 
 
-def gives(suffix: str) -> dict[str, Any]:
-    return {"response_class": FileResponse, "responses": described(suffix)}
+def gives(*formats: str) -> dict[str, Any]:
+    return {"response_class": FileResponse, "responses": described(*formats)}
 
 
 TABLES = described("csv", "xlsx", "parquet", "gpkg")
@@ -60,7 +61,11 @@ def file(name: str, suffix: str, write: Callable[[Path], object]) -> FileRespons
     return response
 
 
+def table(result: reader.Result, name: str, suffix: str) -> FileResponse:
+    return file(name, suffix, partial(export.write, result))
+
+
 def rows(db: Database, statement: str, name: str, suffix: str) -> FileResponse:
     """A query's rows, a batch at a time, through the read-only login."""
     with reader.read(db, statement) as result:
-        return file(name, suffix, partial(export.write, result))
+        return table(result, name, suffix)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from pydantic import Field
 
 from floodloss.api import answers
@@ -42,6 +42,16 @@ def _buildings(db: Db, collection: Name, measure: Measure = "area") -> tiles.Lay
     return tiles.buildings(db, collection, measure)
 
 
+def _losses(
+    db: Db,
+    assessment: Name,
+    hazard: Annotated[Name | None, Query(description="For every measure but `ead`.")] = None,
+    measure: Literal["loss", "ratio_mean", "depth_m", "ead"] = "loss",
+) -> tiles.Layer:
+    return tiles.losses(db, assessment, hazard, measure)
+
+
+Losses = Annotated[tiles.Layer, Depends(_losses)]
 Tile = Annotated[tiles.Tile, Depends(_tile)]
 Buildings = Annotated[tiles.Layer, Depends(_buildings)]
 
@@ -53,6 +63,17 @@ def map_buildings(db: Db, request: Request, layer: Buildings) -> Any:
 
 @router.get("/buildings/{z}/{x}/{y}", **TILE)
 def tile_buildings(db: Db, layer: Buildings, tile: Tile) -> Response:
+    return Response(tiles.draw(db, layer, tile), media_type=MVT)
+
+
+@router.get("/losses", response_model=Coloured)
+def map_losses(db: Db, request: Request, layer: Losses) -> Any:
+    return _tilejson(request, tiles.describe(db, layer), tiles.FIELDS)
+
+
+@router.get("/losses/{z}/{x}/{y}", **TILE)
+def tile_losses(db: Db, layer: Losses, tile: Tile) -> Response:
+    """A loss that is unknown has no `value`."""
     return Response(tiles.draw(db, layer, tile), media_type=MVT)
 
 

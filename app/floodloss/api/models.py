@@ -13,7 +13,6 @@ from floodloss.api.paging import Page, Wanted
 from floodloss.api.problems import conflicts
 from floodloss.api.submissions import QUEUES, Submission, creates
 from floodloss.models import prediction, recalibration, store, training
-from floodloss.reporting import export
 from floodloss.requests import Name
 from floodloss.text import as_json
 from floodloss.uploads import store as uploads
@@ -83,7 +82,7 @@ def predict(db: SlowDb, http: Request, request: Predict) -> Response:
         predictions = prediction.for_dataset(db, str(request.dataset), request)
     result = predictions.result()
     if request.format != "json":
-        return downloads.file("predictions", request.format, partial(export.write, result))
+        return downloads.table(result, "predictions", request.format)
     rows = [dict(zip(result.types, row, strict=True)) for row in result.rows()]
     text = as_json(predictions.summary | {"predictions": rows})
     return Response(text, media_type="application/json")
@@ -92,12 +91,7 @@ def predict(db: SlowDb, http: Request, request: Predict) -> Response:
 @router.post("/model-files", **creates(answers.ModelDetails))
 def import_model(submission: Submission, request: ImportModel) -> Any:
     """Store a model that floodloss has exported. The upload's name ends in .model."""
-
-    def make() -> Any:
-        with uploads.fetched(submission.db, request.upload) as path:
-            return store.import_file(submission.db, path, request)
-
-    return submission.create(request, "models", make)
+    return submission.import_model(request, store.import_file)
 
 
 @router.get("/model-files/{name:path}", **downloads.gives("model"), dependencies=ADMINS_ONLY)

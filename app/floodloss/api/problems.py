@@ -19,7 +19,15 @@ from floodloss.uploads.limits import TooLarge
 
 MEDIA_TYPE = "application/problem+json"
 # What the command line's options are called in a request, where that differs.
-FIELDS = {"buffer": "buffer_m", "flood-crs": "crs", "flood-layer": "layer", "survey": "surveys"}
+FIELDS = {
+    "buffer": "buffer_m",
+    "flood-crs": "crs",
+    "flood-layer": "layer",
+    "floor-height": "floor_height_m",
+    "raise-floors": "raise_floors_m",
+    "set": "constants",
+    "survey": "surveys",
+}
 
 
 class Problem(BaseModel):

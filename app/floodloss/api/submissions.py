@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
 
 from fastapi import Depends, Header, HTTPException, Request, Response
@@ -12,9 +13,13 @@ from pydantic import BaseModel
 from floodloss.api import answers
 from floodloss.api.access import API
 from floodloss.api.connections import SlowDb
-from floodloss.db import Row
+from floodloss.db import Database, Row
 from floodloss.jobs import lifecycle, messages
 from floodloss.text import as_json
+from floodloss.uploads import job, store
+from floodloss.uploads.operations import OfUpload
+
+Source = TypeVar("Source", bound=OfUpload)
 
 _LOCATION = {"headers": {"Location": {"description": "Its address.", "schema": {"type": "string"}}}}
 QUEUES: dict[str, Any] = {
@@ -43,10 +48,20 @@ class _Submission:
     ] = None
 
     def queue(self, request: BaseModel, submit: Callable[[], int]) -> Row:
-        job = self._once(request, lambda: lifecycle.find(self.db, submit()))
+        queued = self._once(request, lambda: lifecycle.find(self.db, submit()))
         messages.top_up(self.db, self.http.app.state.celery)
-        self.response.headers["Location"] = f"{API}/jobs/{job['id']}"
-        return job
+        self.response.headers["Location"] = f"{API}/jobs/{queued['id']}"
+        return queued
+
+    def carry_out(self, request: job.Operation) -> Row:
+        return self.queue(request, lambda: job.submit(self.db, request))
+
+    def import_model(self, request: Source, read: Callable[[Database, Path, Source], Row]) -> Row:
+        def make() -> Row:
+            with store.fetched(self.db, request.upload) as path:
+                return read(self.db, path, request)
+
+        return self.create(request, "models", make)
 
     def create(self, request: BaseModel, folder: str, make: Callable[[], Row]) -> Row:
         made = self._once(request, make)

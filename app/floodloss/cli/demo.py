@@ -13,6 +13,7 @@ import typer
 
 from floodloss.cli.options import Json, database
 from floodloss.cli.output import Row, say, show
+from floodloss.cli.tokens import sign_in_link
 
 NAME = "synthetic-demo"
 SEED = 2021
@@ -65,7 +66,8 @@ def demo(
         run("dataset", "create", name, "--survey", name, "--replace")
         run("study", "run", design, "--dataset", name, *afresh)
         study = results.describe(db, name) | {"folder": folder, "rule": flood.RULE}
-    show(study, json, _render)
+    services.start_server()
+    show(study | {"sign_in_url": sign_in_link()}, json, _render)
 
 
 def _render(study: Row) -> None:
@@ -94,5 +96,8 @@ def _render(study: Row) -> None:
         f"  {floodloss} report {study['study']} -o demo.html",
         f"  {floodloss} demo --osm your-town.osm.pbf",
         f"  {floodloss} load survey your-survey.csv --name mine --dry-run",
-        f"  {floodloss} down    (stops the database and the worker)",
+        f"  {floodloss} down    (stops the database, the worker and the server)",
+        "",
+        "See it all in the console, with this link, which works once:",
+        f"  {study['sign_in_url']}",
     )

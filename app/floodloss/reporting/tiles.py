@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from floodloss.db import Database, Row
 from floodloss.db.queries import query
+from floodloss.errors import BadInput, unknown
 from floodloss.requests import Request
 
 MOST_FOOTPRINTS = 4000
@@ -64,6 +65,26 @@ def buildings(db: Database, collection: str, measure: str) -> Layer:
     column = sql.Identifier("is_residential" if measure == "residential" else measure)
     features = sql.SQL(query("maps.buildings")).format(id=found, measure=column)
     return Layer(f"buildings/{found}/{measure}", features, collection_id=found)
+
+
+def losses(db: Database, assessment: str, hazard: str | None, measure: str) -> Layer:
+    """Of one flood map, or with the measure `ead` of them all."""
+    if not (maps := {row["hazard"]: row for row in db.rows("maps.assessed", name=assessment)}):
+        db.named("assessments", "assessment", assessment)
+        raise BadInput(f"Assessment {assessment!r} has no results yet.")
+    if (hazard is None) != (measure == "ead"):
+        raise BadInput("Give a hazard for every measure but ead.")
+    if not (chosen := maps.get(hazard or next(iter(maps)))):
+        raise unknown("hazard", str(hazard), maps)
+    if measure == "ead" and chosen["ead_weight"] is None:
+        raise BadInput(f"Assessment {assessment!r} has no expected annual damage.")
+    features = sql.SQL(query("maps.annual_losses" if measure == "ead" else "maps.losses")).format(
+        measure=sql.Identifier(measure),
+        ids=[row["assessed_id"] for row in maps.values()],
+        weights=[row["ead_weight"] for row in maps.values()],
+        **chosen,
+    )
+    return Layer(f"losses/{chosen['assessed_id']}/{measure}", features, job_id=chosen["job_id"])
 
 
 def describe(db: Database, layer: Layer) -> Row:

@@ -8,6 +8,8 @@ from floodloss.reporting.named import equal
 
 # The columns that order each view and can filter it; after the bar, more that can filter it.
 KEYS = {
+    "annual_losses": "assessment source_id",
+    "assessments": "assessment | collection model status",
     "attrition": "survey position | step",
     "buildings": "collection source_id | residential",
     "choices": "study choice",
@@ -15,13 +17,18 @@ KEYS = {
     "correlations": "study experiment part feature other",
     "datasets": "dataset",
     "distributions": "study experiment part feature",
+    "hazards": "hazard",
     "importance": "study experiment model trained_on rank | feature",
     "jobs": "id | kind name status",
+    "loss_totals": "assessment hazard",
+    "losses": "assessment hazard source_id | exposure applicable",
     "model_predictions": "model scheme dataset_row",
     "model_scores": "model scheme split_by level",
     "models": "model | dataset status",
     "observations": "survey record_id | event region flood_type collection source_id",
     "predictions": "study experiment model trained_on tested_on repeat dataset_row",
+    "region_annual_losses": "assessment region",
+    "region_losses": "assessment hazard region",
     "regions": "region",
     "rejected_buildings": "collection source_id reason",
     "repeat_scores": "study experiment model trained_on tested_on repeat metric",
@@ -31,7 +38,7 @@ KEYS = {
     "tuning": "study experiment model trained_on trees mtry",
 }
 # Views so large that a page of them has a query of its own.
-LARGE = ("buildings",)
+LARGE = ("annual_losses", "buildings", "losses")
 
 
 def described(db: Database) -> list[Row]:

@@ -7,9 +7,10 @@ from pydantic import Field, model_validator
 
 from floodloss.db import Database
 from floodloss.ingest import building_attributes, buildings, regions
+from floodloss.ingest.hazard import loading
 from floodloss.ingest.survey import surveys
 from floodloss.matching import corrections, flood, match
-from floodloss.requests import Progress, Request
+from floodloss.requests import Name, Progress, Request
 from floodloss.uploads.job import Files, Operation, kind_of
 from floodloss.uploads.store import UploadId
 
@@ -82,6 +83,33 @@ class LoadCorrections(corrections.LoadCorrections, OfUpload, Operation):
         return corrections.load(db, files[self.upload], self)
 
 
+class LoadHazard(loading.LoadHazard, OfUpload, Operation):
+    kind = "load hazard"
+
+    terrain_upload: UploadId | None = Field(
+        default=None, description="Ground heights. `upload` then holds water levels."
+    )
+    further_uploads: dict[Name, UploadId] = Field(
+        default_factory=dict, description="The upload of each raster that `further` names."
+    )
+
+    def subject(self) -> str:
+        return self.name
+
+    def upload_ids(self) -> list[int]:
+        return list(
+            {self.upload, self.terrain_upload or self.upload, *self.further_uploads.values()}
+        )
+
+    def run(self, db: Database, files: Files, progress: Progress) -> Any:
+        request = loading.LoadHazard.of(
+            **self.model_dump(include={*loading.LoadHazard.model_fields})
+        )
+        terrain = files[self.terrain_upload] if self.terrain_upload else None
+        further = {quantity: files[upload] for quantity, upload in self.further_uploads.items()}
+        return loading.load(db, files[self.upload], request, progress, terrain, further)
+
+
 class FloodExtent(OfUpload):
     distance_m: float = Field(default=100, ge=0, le=100_000)
     crs: str | None = None
@@ -108,5 +136,13 @@ class Match(match.Match, Operation):
         return match.match(db, request, progress) | self.model_dump()
 
 
-OPERATIONS = (LoadBuildings, LoadSurvey, LoadRegions, LoadAttributes, LoadCorrections, Match)
+OPERATIONS = (
+    LoadBuildings,
+    LoadSurvey,
+    LoadRegions,
+    LoadAttributes,
+    LoadCorrections,
+    LoadHazard,
+    Match,
+)
 KINDS = tuple(map(kind_of, OPERATIONS))

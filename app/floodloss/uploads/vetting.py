@@ -76,6 +76,10 @@ def _not_for_gdal(_: Path) -> None:
     """Its reader follows no references."""
 
 
+def _raster(_: Path) -> None:
+    """The loader of hazards names its drivers itself, and no other loader takes these."""
+
+
 def _geopackage(path: Path) -> None:
     _start(path, "a GeoPackage", rb"(?s)SQLite format 3\0.{52}GP")
     with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as file:
@@ -151,6 +155,7 @@ CHECKS: dict[str, Callable[[Path], object]] = {
     ".osm.bz2": partial(_compressed, bz2.open),
     **dict.fromkeys(vectors.PARQUET, _parquet),
     **dict.fromkeys((".geojson", ".json", ".geojsonl"), geojson.rewrite),
+    **dict.fromkeys((".tif", ".tiff", ".asc"), _raster),
     ".gpkg": _geopackage,
     ".fgb": _flatgeobuf,
     ".zip": _archive,
