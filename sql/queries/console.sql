@@ -41,3 +41,6 @@ SELECT EXISTS (SELECT FROM regions) AS found;
 
 -- name: jobs
 SELECT * FROM report.jobs WHERE status = ANY(%(statuses)s) ORDER BY id DESC LIMIT %(limit)s;
+
+-- name: hazards
+SELECT hazard AS name, return_period, max_depth_m, synthetic FROM report.hazards ORDER BY return_period, hazard;

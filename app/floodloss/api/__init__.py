@@ -27,7 +27,8 @@ DESCRIPTION = """\
 Load data, queue jobs, and read results. Make a token with `floodloss token create`, and give it to
 **Authorize**. A `reader` can read, query and predict. All else needs an `admin`.
 
-Work that takes time answers 202, with its job's address in `Location`. Errors follow RFC 9457."""
+Work that takes time answers 202, with its job's address in `Location`. Errors follow RFC 9457.
+The [console](/) does the same in a browser."""
 
 
 def create_app(database_url: str, broker_url: str) -> FastAPI:

@@ -17,8 +17,8 @@ LISTED_ROWS = 50
 
 @router.get("/")
 def overview(db: Db, request: Request) -> Response:
-    topics = ("surveys", "buildings", "datasets", "hazards", "regions")
-    return page(request, "data", **{topic: db.rows(f"{topic}.list") for topic in topics})
+    listed = {t: db.rows(f"{t}.list") for t in ("surveys", "buildings", "datasets", "regions")}
+    return page(request, "data", hazards=db.rows("console.hazards"), **listed)
 
 
 @router.get("/surveys/{name:path}")

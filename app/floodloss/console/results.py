@@ -75,7 +75,7 @@ def list_assessments(db: Db, request: Request, model: str = "") -> Response:
         assessments=db.rows("console.assessments"),
         models=[each for each in store.listed(db) if each["status"] in ("succeeded", "built in")],
         buildings=db.rows("buildings.list"),
-        hazards=db.rows("hazards.list"),
+        hazards=db.rows("console.hazards"),
         chosen=model,
     )
 

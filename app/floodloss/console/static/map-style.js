@@ -52,7 +52,7 @@ export const footprintLayers = (colour) => [
 ];
 
 export const surveyLayers = () => [
-  { id: "matches", type: "line", minzoom: 15.5, paint: { "line-color": FATES.matched[0], "line-width": 1.8 } },
+  { id: "matches", type: "line", minzoom: 15.5, paint: { "line-color": FATES.matched[0], "line-width": ["interpolate", ["linear"], ["zoom"], 15.5, 0.8, 18, 2.5] } },
   {
     id: "points", type: "circle",
     layout: { "circle-sort-key": ["match", ["get", "fate"], "matched", 0, 1] },

@@ -17,6 +17,7 @@ const OWN = {
   private: ["Private: for admins only", { private: true }],
   ignore: ["Left out", { ignore: true }],
 };
+const NEEDED = { depth: "the column that holds the water depth", loss: "the loss ratio, or the loss and the building value" };
 const LENGTHS = ["m", "cm", "mm", "ft", "in"];
 const DETAILS = {
   ...Object.fromEntries(["depth", "depth_above_floor", "floor_height"].map((use) => [use, ["unit", LENGTHS]])),
@@ -86,7 +87,12 @@ function showColumns({ columns, mapping }) {
 function showVerdict({ fault, observations, set_aside: aside, funnel, notes }) {
   load.disabled = Boolean(fault);
   verdict.className = fault ? "notice" : "good";
-  if (fault) return verdict.replaceChildren(element("b", {}, "It cannot be loaded yet"), element("p", {}, message(fault)));
+  if (fault) {
+    // Of a missing column, the server's advice is for a mapping file.
+    const lacking = fault.match(/^There is no (depth|loss)/)?.[1];
+    const advice = lacking && rows.size ? `Under “Read as”, choose ${NEEDED[lacking]}.` : message(fault);
+    return verdict.replaceChildren(element("b", {}, "It cannot be loaded yet"), element("p", {}, advice));
+  }
   const lost = funnel.filter((step) => step.step === "load" && step.dropped);
   verdict.replaceChildren(
     element("b", {}, `${figure(observations)} observations are ready`),
