@@ -59,8 +59,8 @@ DECLARE
     part text;
 BEGIN
     FOR n IN 1..ceil(%(rows)s::float8 / (SELECT count(*) FROM scores)) - 1 LOOP
-        INSERT INTO jobs (kind, name, status, seed, version, finished_at)
-        VALUES ('study', 'study-' || n, 'succeeded', 1, '', now()) RETURNING id INTO copy;
+        INSERT INTO jobs (kind, name, status, seed, version, work_total_s, finished_at)
+        VALUES ('study', 'study-' || n, 'succeeded', 1, '', 1, now()) RETURNING id INTO copy;
         INSERT INTO studies SELECT copy, 'study-' || n, dataset_id, settings, quick, skipped
         FROM studies WHERE job_id = first;
         FOREACH part IN ARRAY '{scores, score_means, score_differences, predictions}'::text[] LOOP
