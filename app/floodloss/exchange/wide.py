@@ -12,19 +12,18 @@ from floodloss.ingest.values import Readings, readings
 from floodloss.text import decode, key
 
 FIAT_DEPTH = "water depth"
+LAYOUT = "The file needs a header, with the depth first and then each curve."
 
 
 def read(path: Path, wanted: str | None, options: tables.TableOptions) -> Curve:
-    def is_header(names: list[str]) -> bool:
-        is_named = len(names) > 1 and readings(names[0]) == Readings()
-        return is_named and not names[0].startswith("#")
-
-    table = tables.read(path, options, is_header)
-    names = list(table.cells.columns)
+    try:
+        table = tables.read(path, options, _is_header)
+    except BadInput as error:  # A first row of "0,0" looks like two columns of one name.
+        raise BadInput(f"{error} {LAYOUT}") from error
     if len(table.overlong):
         raise BadInput(f"Row {table.overlong[0]} of {path.name} has more cells than the header.")
-    if not is_header(names):
-        raise BadInput(f"{path.name} needs a header, with the depth first and then each curve.")
+    if len(names := list(table.cells.columns)) < 2 or not _is_header(names):
+        raise BadInput(LAYOUT)
     depth = next((name for name in names if key(name) == key(FIAT_DEPTH)), names[0])
     name = choose(wanted, [name for name in names if name != depth], path.name)
     cells = table.cells
@@ -38,6 +37,10 @@ def write_fiat(curve: Curve, sampling: str, path: Path) -> None:
 
 def write_damagescanner(curve: Curve, sampling: str, path: Path) -> None:
     _write(path, [["depth_m", curve.name]], curve)
+
+
+def _is_header(names: list[str]) -> bool:
+    return bool(names) and not names[0].startswith("#") and readings(names[0]) == Readings()
 
 
 def _stated_unit(path: Path) -> str | None:

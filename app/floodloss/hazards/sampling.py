@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from floodloss.db import Database, Row
 from floodloss.hazards import coverage, outlines, tiles
 from floodloss.hazards.grid import TILE, Floats, Grid
+from floodloss.hazards.tiles import DIGITS
 
-DIGITS = 6  # Cells are float32, in which 35 cm is not quite 0.35 m.
+SHARE_DIGITS = 6
 
 Indexes = NDArray[np.intp]
 
@@ -53,10 +54,10 @@ def under(db: Database, raster: Row, footprints: Footprints) -> Sample:
         coverage.add_tile(cells, left, top, shapes, *drawn, sums)
     known, wet, volume, highest = sums.T
     areas = np.where(areas > 0, areas, np.inf)
-    known = np.where(known > areas * (1 - coverage.SLIVER), 1, (known / areas).round(DIGITS))
+    known = np.where(known > areas * (1 - coverage.SLIVER), 1, (known / areas).round(SHARE_DIGITS))
     mean = np.divide(volume, wet, out=np.zeros_like(wet), where=wet > 0)
     unknown = np.where((wet > 0) | (known == 1), 0, np.nan)
-    wet = np.minimum(wet / areas, 1).round(2 * DIGITS)
+    wet = np.minimum(wet / areas, 1).round(2 * SHARE_DIGITS)
     return Sample(
         highest.round(DIGITS) + unknown, mean.round(DIGITS) + unknown, wet + unknown, known + 0.0
     )

@@ -11,6 +11,7 @@ from floodloss.db import Database
 from floodloss.db.queries import query
 from floodloss.hazards.grid import TILE, Grid
 
+DIGITS = 5  # Cells are float32, in which 35 cm is not quite 0.35 m.
 FETCHED_AT_ONCE = 64
 CODEC = pa.Codec("zstd", compression_level=1)
 

@@ -142,7 +142,7 @@ def _store(
             size = min(WINDOW_WIDTH, grid.width - left), min(TILE, grid.height - top)
             values = source.read(Window(left, top, *size))
             if values.any():
-                cells = values.clip(0, HUGE).astype(np.float32)
+                cells = values.clip(0, HUGE).round(tiles.DIGITS).astype(np.float32)
                 census.add(cells)
                 tiles.write(db, raster_id, grid, top, left, cells)
     if census.no_data_cells == grid.width * grid.height:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from floodloss.errors import BadInput
-from floodloss.hazards.tiles import Cells
+from floodloss.hazards.tiles import DIGITS, Cells
 
 DEEPEST_M = 50
 USUAL_M = 8
@@ -23,7 +23,9 @@ class Census:
         self.wet_cells += int(np.count_nonzero(cells > 0))
         self.no_data_cells += int(np.count_nonzero(np.isnan(cells)))
         self.deep_cells += int(np.count_nonzero(cells > USUAL_M))
-        self.highest = max(self.highest, round(float(np.fmax.reduce(cells, None, initial=0)), 6))
+        self.highest = max(
+            self.highest, round(float(np.fmax.reduce(cells, None, initial=0)), DIGITS)
+        )
 
 
 def check(census: Census, file: str, unit: str, has_terrain: bool, max_depth: float | None) -> None:
