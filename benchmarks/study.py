@@ -57,6 +57,7 @@ def main() -> None:
     with scratch_home() as home:
         make_dataset()
         design = tomllib.loads(floodloss("study", "show", "footprints")["toml"])
+        del design["experiments"]["intervals"]  # It is not the paper's, and has no peer.
 
         def run(name: str, design: Design) -> tuple[float, dict[str, float]]:
             (path := home / f"{name}.toml").write_text(tomli_w.dumps(design))

@@ -46,7 +46,7 @@ def test_a_study_with_nothing_left_is_refused(refused, plan):
 
 
 def test_events_has_the_published_counts_in_each_group_of_any_column(ok, plan):
-    each = 9 * 100 + 2 * 10 + 2 * 10 * (1 + 3) + 8 * 1000 + 8 * 10 + 11
+    each = 9 * 100 + 2 * 10 + 2 * 10 * (1 + 3) + 8 * 1000 + 9 * 10 + 11
     assert ok(*plan(synthetic_survey(), "events", "--group-by", "wall"))["fits"] == 3 * each
 
 

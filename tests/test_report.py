@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import pytest
 from support import synthetic_survey
 
-from floodloss.reporting import document
+from floodloss.reporting import page as report_page
 from floodloss.studies.design import Design
 
 PLANTED = """
@@ -217,7 +217,7 @@ def test_the_sentences_and_figures_show_what_was_planted(
     for view in {title[:12]: view for (_, title), view in page.figures.items()}.values():
         go.Figure(view)  # Plotly refuses a setting that it does not know.
     assert "shapes: the dataset has no footprints." in page.words["b"]
-    assert page.words["code"] == [stored["dataset_hash"]]
+    assert stored["dataset_hash"] in page.words["dd"]
     assert Design.of(**tomllib.loads(page.words["pre"][0])) == Design.of(**stored["settings"])
 
 
@@ -282,7 +282,7 @@ def test_a_report_is_written_whole_or_not_at_all(
     assert "no folder" in refused("report", "plain", "-o", file.parent / "missing" / "r.html")
 
     with monkeypatch.context() as patch:
-        patch.setattr(document, "get_plotlyjs", lambda: "\ud800")  # Fails once the file is open.
+        patch.setattr(report_page, "get_plotlyjs", lambda: "\ud800")  # Fails once the file is open.
         with pytest.raises(UnicodeEncodeError):
             run("report", "plain", "-o", file)
     assert file.read_text() == "earlier"

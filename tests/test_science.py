@@ -174,7 +174,7 @@ def test_a_shifted_event_transfers_worse_and_57_rows_are_ordinary(study, sql):
         "SELECT count(DISTINCT (experiment, model)) AS models, max(repeats) AS repeats"
         " FROM report.scores WHERE trained_on = 'coast' AND experiment <> 'transfer'"
     )
-    assert counts == [{"models": 16, "repeats": 10}]
+    assert counts == [{"models": 17, "repeats": 10}]
     best = sql("SELECT trained_on FROM report.tuning WHERE is_best ORDER BY 1")
     assert [row["trained_on"] for row in best] == ["all", "coast", "other river", "river"]
 

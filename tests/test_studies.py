@@ -88,7 +88,7 @@ def test_a_job_waits_for_a_worker_and_can_be_cancelled_and_retried(
 def test_names_and_what_rests_on_them_are_kept(study, ok, refused):
     ok(*study("one"), "--detach")
     assert "--replace" in refused(*study("one"), "--detach")
-    assert "rest on dataset 'd': one" in refused(
+    assert "rest on dataset 'd': study one" in refused(
         "dataset", "create", "d", "--survey", "s", "--replace"
     )
     ok(*study("one"), "--detach", "--replace")

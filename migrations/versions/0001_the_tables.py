@@ -567,6 +567,42 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "learning_curves",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("part", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("buildings", sa.Integer(), nullable=False),
+        sa.Column("repeat", sa.Integer(), nullable=False),
+        sa.Column("mae", sa.Double(), nullable=False),
+        sa.Column("mbe", sa.Double(), nullable=False),
+        sa.Column("hit_rate", sa.Double(), nullable=False),
+        sa.Column("interval_score", sa.Double(), nullable=False),
+        sa.Column("crps", sa.Double(), nullable=False),
+        sa.CheckConstraint(
+            "abs(mae) < 'Infinity' AND abs(mbe) < 'Infinity' AND abs(hit_rate) < 'Infinity' AND abs(interval_score) < 'Infinity' AND abs(crps) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.CheckConstraint("source IN ('local', 'recalibrated')", name="source_is_known"),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["studies.job_id"],
+            name=op.f("learning_curves_job_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id",
+            "experiment",
+            "model",
+            "part",
+            "source",
+            "buildings",
+            "repeat",
+            name=op.f("learning_curves_pkey"),
+        ),
+    )
+    op.create_table(
         "observations",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("survey_id", sa.BigInteger(), nullable=False),
@@ -705,6 +741,25 @@ def upgrade() -> None:
             ["survey_id"], ["surveys.id"], name=op.f("set_aside_survey_id_fkey"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("survey_id", "record_id", name=op.f("set_aside_pkey")),
+    )
+    op.create_table(
+        "shifts",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("trained_on", sa.Text(), nullable=False),
+        sa.Column("tested_on", sa.Text(), nullable=False),
+        sa.Column("feature", sa.Text(), nullable=False),
+        sa.Column("distance", sa.Double(), nullable=False),
+        sa.Column("outside", sa.Double(), nullable=False),
+        sa.CheckConstraint(
+            "abs(distance) < 'Infinity' AND abs(outside) < 'Infinity'", name="numbers_are_finite"
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["studies.job_id"], name=op.f("shifts_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id", "experiment", "trained_on", "tested_on", "feature", name=op.f("shifts_pkey")
+        ),
     )
     op.create_table(
         "tuning",

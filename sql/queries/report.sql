@@ -75,3 +75,16 @@ GROUP BY 1, 2 ORDER BY 1, 2;
 -- name: importance
 SELECT experiment, model, trained_on, feature, importance, sd, share, rank, repeats
 FROM report.importance WHERE study = %(study)s ORDER BY experiment, model, trained_on, rank;
+
+-- name: coverage
+-- Hit rates on all rows, in each level of a column or, if it is a depth, each third of it.
+WITH held AS (
+    SELECT predictions.model, records.{column} AS value,
+           predictions.observed BETWEEN predictions.ratio_p05 AND predictions.ratio_p95 AS hit,
+           ceil(3 * cume_dist() OVER (ORDER BY records.{column})) AS third
+    FROM report.predictions JOIN datasets.{table} AS records ON records._row = predictions.dataset_row
+    WHERE (predictions.study, predictions.experiment, predictions.trained_on) = ({study}, {experiment}, 'all')
+      AND records.{column} IS NOT NULL
+)
+SELECT model, min(value) AS low, max(value) AS high, avg(hit::integer)::float8 AS hit_rate, count(*) AS rows
+FROM held GROUP BY model, CASE WHEN {in_thirds} THEN third::text ELSE value::text END ORDER BY low;

@@ -26,3 +26,11 @@ FROM report.studies,
      ) AS compared
 WHERE study = %(study)s
 ORDER BY place, position;
+
+-- name: shifts
+SELECT experiment, trained_on, tested_on, feature, distance, outside
+FROM report.shifts WHERE study = %(study)s ORDER BY experiment, trained_on, tested_on, feature;
+
+-- name: learning_curves
+SELECT experiment, part, source, buildings, mae, mbe, hit_rate, interval_score, crps, repeats
+FROM report.learning_curves WHERE study = %(study)s ORDER BY experiment, part, source, buildings;

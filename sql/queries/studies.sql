@@ -35,6 +35,12 @@ INSERT INTO correlations SELECT * FROM json_populate_recordset(NULL::correlation
 -- name: store_distributions
 INSERT INTO distributions SELECT * FROM json_populate_recordset(NULL::distributions, %(rows)s);
 
+-- name: store_shifts
+INSERT INTO shifts SELECT * FROM json_populate_recordset(NULL::shifts, %(rows)s);
+
+-- name: store_learning_curves
+INSERT INTO learning_curves SELECT * FROM json_populate_recordset(NULL::learning_curves, %(rows)s);
+
 -- name: scores
 SELECT * FROM report.scores
 WHERE (study = %(study)s OR %(study)s IS NULL)

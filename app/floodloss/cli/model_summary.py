@@ -2,7 +2,6 @@
 
 from floodloss.cli.output import Row, label, notes, say, table
 
-MOST_LEVELS = 8
 MOST_TOTALS = 10
 
 
@@ -45,15 +44,13 @@ def render_predictions(summary: Row) -> None:
 
 
 def _predictor(predictor: Row) -> Row:
-    levels = predictor["levels"]
-    seen = ", ".join(levels[:MOST_LEVELS]) + ", …" * (len(levels) > MOST_LEVELS)
-    if predictor["kind"] == "number":
-        seen = f"{predictor['low']:,.6g} to {predictor['high']:,.6g}"
+    from floodloss.models.card import Predictor
+
     about = {name: predictor[name] for name in ("kind", "unit")}
-    return {"predictor": predictor["name"], **about, "range": seen}
+    return {"predictor": predictor["name"], **about, "range": Predictor(**predictor).range}
 
 
 def _score(score: Row) -> Row:
     names = ("mae", "hit_rate", "interval_score", "crps", "bias")
-    rounded = {name: score[name] and round(score[name], 3) for name in names}
+    rounded = {name: score[name] and round(score[name], 3) + 0.0 for name in names}
     return {"scheme": score["scheme"], "rows": score["rows"], **rounded}

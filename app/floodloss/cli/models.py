@@ -20,7 +20,7 @@ from floodloss.cli.options import (
     group,
     listed,
 )
-from floodloss.cli.output import Row, done, say, show, table
+from floodloss.cli.output import done, say, show, table
 from floodloss.errors import BadInput
 
 app = group("List, show, export, import and delete models.")
@@ -107,7 +107,7 @@ def predict(
     result = predictions.result()
     if output:
         export.write(result, output)
-        delivered: Row = {"file": output}
+        delivered: dict[str, object] = {"file": output}
     else:
         delivered = {
             "predictions": [dict(zip(result.types, r, strict=True)) for r in result.rows()]

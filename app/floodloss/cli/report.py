@@ -10,17 +10,20 @@ from floodloss.cli.output import say, show
 
 
 def report(
-    name: Annotated[str, typer.Argument(help="A study that has succeeded.")],
+    name: Annotated[str, typer.Argument(help="A study, a model or an assessment.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", dir_okay=False, help="The .html file to write.")
     ],
+    kind: Annotated[
+        str | None, typer.Option(help="study, model or assessment, if the name is shared.")
+    ] = None,
     json: Json = False,
 ) -> None:
-    """Write a study's findings and figures as one page that needs no network."""
-    from floodloss.reporting import document
+    """Write findings and figures as one page that needs no network."""
+    from floodloss import reports
 
-    request = document.WriteReport.of(study=name, file=output)
+    request = reports.WriteReport.of(name=name, file=output, kind=kind)
     with database() as db:
-        written = document.write(db, request)
+        written = reports.write(db, request)
     lines = [*written["findings"], *written["caveats"], "", f"Wrote {output}."]
     show(written, json, lambda _: say(*lines))

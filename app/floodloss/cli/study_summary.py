@@ -1,5 +1,6 @@
 """A study's plan and results, for the terminal."""
 
+from statistics import fmean
 from typing import Any
 
 from floodloss.cli.output import Row, duration, label, say, table
@@ -35,6 +36,8 @@ def render(study: Row) -> None:
             _scores(name, own("scores"))
         _headlines(own("headlines"))
         _importance(name, own("importance"))
+        _shifts(name, own("shifts"))
+        _learning_curve(name, own("learning_curves"))
         for row in own("tuning"):
             if row["is_best"] and row["trained_on"] == POOL:
                 say("", f"{name}: best on all rows are {row['trees']} trees and mtry {row['mtry']}")
@@ -104,3 +107,18 @@ def _importance(experiment: str, ranks: list[Row]) -> None:
         order = [r["feature"] for r in ranks if (r["model"], r["trained_on"]) == (model, POOL)]
         rest = ", …" if len(order) > MOST_FEATURES else ""
         say("", f"{experiment}, {model}: {', '.join(order[:MOST_FEATURES])}{rest}")
+
+
+def _shifts(experiment: str, rows: list[Row]) -> None:
+    distances: dict[str, list[float]] = {}
+    for row in rows:
+        distances.setdefault(row["feature"], []).append(row["distance"])
+    means = sorted(((fmean(each), name) for name, each in distances.items()), reverse=True)
+    if listed := [f"{name} {mean:.2f}" for mean, name in means[:MOST_FEATURES]]:
+        say("", f"{experiment}, mean distance between groups: {', '.join(listed)}")
+
+
+def _learning_curve(experiment: str, rows: list[Row]) -> None:
+    if rows:
+        say("", f"{experiment}: means by the number of buildings surveyed")
+        table(rows, ["part", "source", "buildings", "mae", "hit_rate", "crps"])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from floodloss.learning.calibration import Margins, moved
+from floodloss.learning.calibration import Margins, unit, widened
 from floodloss.learning.encoding import Encoder
 from floodloss.learning.grown import GrownForest
 from floodloss.learning.kernel import Floats
@@ -30,8 +30,10 @@ class Calibrated:
 
     def spread(self, X: Floats, is_new: NDArray[np.bool_] | bool) -> Spread:
         across = self.across or self.within
-        offsets = np.where(np.reshape(is_new, (-1, 1)), across.offsets, self.within.offsets)
-        spread = moved(self.learner.spread(self.encoder(X)), offsets)
+        below = np.where(is_new, across.below, self.within.below)
+        above = np.where(is_new, across.above, self.within.above)
+        spread = self.learner.spread(self.encoder(X))
+        spread = widened(spread, below * unit(spread), above * unit(spread))
         for shift in self.shifts:
             spread = shift(spread)
         return spread

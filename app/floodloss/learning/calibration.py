@@ -16,7 +16,7 @@ _REACH = _SCORES / _SCORES[P95]  # -1 at P5, 0 at the median, 1 at P95.
 
 @dataclass(frozen=True)
 class Margins:
-    """How far P5 moves down and P95 up. Other quantiles follow, and the median stays."""
+    """How far P5 moves down and P95 up, in multiples of the mean: floods err by a factor."""
 
     below: float = 0
     above: float = 0
@@ -26,7 +26,7 @@ class Margins:
         """Leave 5% outside each end: the two-sided form of Romano et al. (2019)."""
         rank = min(math.ceil(GRID[P95] * (len(observed) + 1)), len(observed)) - 1
         misses = (held_out.quantiles[:, P05] - observed, observed - held_out.quantiles[:, P95])
-        return cls(*(float(np.partition(miss, rank)[rank]) for miss in misses))
+        return cls(*(float(np.partition(miss / unit(held_out), rank)[rank]) for miss in misses))
 
     def across(self, held_out: Spread, observed: Floats, groups: Integers) -> "Margins":
         """The margins for a new group, from rows that were held out with their whole group.
@@ -44,15 +44,17 @@ class Margins:
 
         return Margins(stretched(self.below, found.below), stretched(self.above, found.above))
 
-    @property
-    def offsets(self) -> Floats:
-        offsets: Floats = _REACH * np.where(_REACH < 0, self.below, self.above)
-        return offsets
+
+def unit(spread: Spread) -> Floats:
+    return spread.mean + 0.02  # A row that is expected to lose nothing may still lose something.
 
 
-def moved(spread: Spread, offsets: Floats) -> Spread:
-    """Where a narrowing would put quantiles out of order, the one nearer the median stands."""
-    quantiles = spread.quantiles + offsets
+def widened(spread: Spread, below: Floats, above: Floats) -> Spread:
+    """Move each row's P5 down and its P95 up. Other quantiles follow, and the median stays.
+
+    Where a narrowing would put quantiles out of order, the one nearer the median stands.
+    """
+    quantiles = spread.quantiles + _REACH * np.where(_REACH < 0, below[:, None], above[:, None])
     lower, upper = quantiles[:, P50::-1], quantiles[:, P50:]
     np.minimum.accumulate(lower, axis=1, out=lower)
     np.maximum.accumulate(upper, axis=1, out=upper)

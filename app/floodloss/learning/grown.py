@@ -7,31 +7,39 @@ from typing import Literal, Self
 import numpy as np
 
 from floodloss.learning.archive import Array
+from floodloss.learning.calibration import widened
 from floodloss.learning.forest import Forest
 from floodloss.learning.kernel import NODE, Floats
+from floodloss.learning.points import Boosted
 from floodloss.learning.scores import Forecast
-from floodloss.learning.spread import GRID, Spread
+from floodloss.learning.spread import GRID, P05, P95, Spread
 
 
 @dataclass(frozen=True, eq=False)
 class GrownForest:
-    """The fields are the `Forest`'s attributes of those names."""
+    """The arrays are the `Forest`'s attributes of those names."""
 
     nodes: Array
     roots: Array
     X: Array
     y: Array
+    ends: Boosted | None
+    """A second opinion on P5 and P95, which counts half."""
     kind: Literal["forest"] = "forest"
 
     @classmethod
-    def of(cls, forest: Forest) -> Self:
-        return cls(forest.nodes_, forest.roots_, forest.X_, forest.y_)
+    def of(cls, forest: Forest, ends: Boosted | None) -> Self:
+        return cls(forest.nodes_, forest.roots_, forest.X_, forest.y_, ends)
 
     def predict(self, X: Floats) -> Floats:
         return self._forest.predict(X)
 
     def spread(self, X: Floats) -> Spread:
-        return Spread(*self._forest.predict_distribution(X, GRID, "leaves"))
+        spread = Spread(*self._forest.predict_distribution(X, GRID, "leaves"))
+        if not self.ends:
+            return spread
+        gaps = (self.ends(X) - spread.quantiles[:, [P05, P95]]) / 2
+        return widened(spread, -gaps[:, 0], gaps[:, 1])
 
     def forecast(self, X: Floats, observed: Floats) -> Forecast:
         return self.spread(X).forecast(observed)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -20,6 +20,10 @@ class Boosted:
 
     raw: Array
     kind: Literal["xgboost"] = "xgboost"
+
+    @classmethod
+    def of(cls, booster: Any) -> Self:
+        return cls(np.frombuffer(booster.save_raw(), np.uint8))
 
     def __call__(self, X: Floats) -> Floats:
         return np.array(self._booster.inplace_predict(X), np.float64).clip(0, 1)

@@ -9,6 +9,8 @@ from floodloss import __version__
 from floodloss.columns import Column
 from floodloss.learning.totals import SharedError
 
+SHOWN_LEVELS = 12
+
 Scheme = Literal["buildings", "event", "region", "original", "recalibrated"]
 """What was held out. The last two are a recalibration's scores on its local rows."""
 
@@ -29,6 +31,13 @@ class Predictor(Column):
         if column.kind == "category":
             return cls(**column.model_dump(), levels=column.order or tuple(sorted(known.unique())))
         return cls(**column.model_dump(), low=float(known.min()), high=float(known.max()))
+
+    @property
+    def range(self) -> str:
+        """What it learned from, in a few words."""
+        if self.kind == "number":
+            return " to ".join(f"{round(end or 0, 3):,.10g}" for end in (self.low, self.high))
+        return ", ".join(self.levels[:SHOWN_LEVELS]) + ", …" * (len(self.levels) > SHOWN_LEVELS)
 
 
 class Score(_Part):

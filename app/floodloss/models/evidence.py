@@ -12,6 +12,7 @@ from floodloss.ingest.values import as_text
 from floodloss.learning.scores import Forecast, score
 from floodloss.learning.spread import GRID, Spread
 from floodloss.models.card import Scheme, Score
+from floodloss.reporting.wording import span
 from floodloss.studies.sample import Sample
 
 PARTS = [part.name for part in fields(Forecast)]
@@ -35,10 +36,10 @@ def summary(rows: pd.DataFrame, frame: pd.DataFrame) -> dict[str, Any]:
     for scheme, own in rows.groupby("scheme", sort=False):
         own = own.set_index(own["dataset_row"] - 1)
         scores.append(_score(own, scheme=scheme))
-        for by, levels in _breakdowns(scheme, frame.loc[own.index]):
+        for by, levels in _breakdowns(scheme, frame):
             scores += [
                 _score(part, scheme=scheme, by=by, level=as_text(level))
-                for level, part in own.groupby(levels, observed=True)
+                for level, part in own.groupby(levels[own.index], observed=True)
             ]
         shares = np.less_equal.outer(own["level"].to_numpy(), LEVELS[1:] + GRID[1] / 100)
         calibration[scheme] = (0.0, *shares.mean(axis=0).tolist())
@@ -48,11 +49,12 @@ def summary(rows: pd.DataFrame, frame: pd.DataFrame) -> dict[str, Any]:
 def _breakdowns(scheme: str, frame: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
     if depth := next((name for name in DEPTHS if name in frame and frame[name].count()), None):
         thirds = frame[depth].rank(pct=True).mul(3).apply(np.ceil)  # Equal depths stay together.
-        spans = frame[depth].groupby(thirds).agg(lambda d: f"{d.min():.3g} to {d.max():.3g} m")
+        spans = frame[depth].groupby(thirds).agg(lambda own: span(own.min(), own.max()))
         yield "depth", thirds.map(spans).astype(pd.CategoricalDtype(spans.unique(), ordered=True))
-    for name in ("flood_type", scheme):
-        if name in ("flood_type", "event", "region") and name in frame:
-            yield name, frame[name]
+    if "flood_type" in frame:
+        yield "flood_type", frame["flood_type"]
+    if scheme in ("event", "region"):
+        yield scheme, frame[scheme]
 
 
 def _score(rows: pd.DataFrame, **labels: Any) -> Score:

@@ -56,6 +56,8 @@ def _across(card: Card, score: Score) -> str:
     groups = [s for s in card.scores if s.by == score.scheme and s.rows >= FEWEST_FOR_WORST]
     if worst := min(groups, key=lambda group: group.hit_rate, default=None):
         sentence += f" The worst is {worst.level}, with {worst.hit_rate:.0%}."
+    if score.bias is not None:
+        sentence += f" Its total over them all is off by {score.bias:+.0%}."
     return sentence
 
 

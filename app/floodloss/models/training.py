@@ -136,7 +136,7 @@ def _build(request: Train, stored: Row, sample: Sample, held_out: pd.DataFrame) 
     nominal = list(map(sample.is_nominal, features))
     area = Area.fit(trained.X, nominal, importance, sample.buildings, seed)
     shown = {"curve": {"shape"}, "xgboost": {"trees"}}.get(
-        trained.settings.base, {"trees", "mtry_share", "min_samples_leaf"}
+        trained.settings.base, {"trees", "mtry", "min_samples_leaf", "boosted_ends"}
     )
     card = Card(
         learner=trained.settings.base,

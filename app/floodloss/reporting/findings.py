@@ -1,17 +1,19 @@
 """The sentences that open a report: which model is best, and whether it transfers."""
 
-from floodloss.reporting import comparison, transfer
+from floodloss.reporting import comparison, surveying, transfer
 from floodloss.reporting.results import Results
 
 
 def opening(results: Results) -> list[str]:
     """From the comparison that has headline pairs, or else the most models; the first on a tie."""
     compared = [each for each in results.experiments("compare") if comparison.ranking(each)]
+    sizes = [s for each in results.experiments("learning-curve") for s in surveying.enough(each)]
     if not compared:
-        return ["No comparison of models ran, so none is named best.", _transfer(results, [])]
+        none = "No comparison of models ran, so none is named best."
+        return [none, _transfer(results, []), *sizes]
     main = max(compared, key=lambda each: (bool(each.settings["headline"]), len(each.models())))
     ranked = [score["model"] for score in comparison.ranking(main)]
-    return [*comparison.sentences(main), _transfer(results, ranked)]
+    return [*comparison.sentences(main), _transfer(results, ranked), *sizes]
 
 
 def _transfer(results: Results, ranked: list[str]) -> str:

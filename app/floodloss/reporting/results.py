@@ -16,6 +16,11 @@ from floodloss.errors import BadInput
 from floodloss.reporting.privacy import identifies
 
 POOL = "all"
+CAVEATS = {
+    "synthetic": "Synthetic data: these results say nothing of real floods.",
+    "quick": "Quick run: fewer trees and splits than the study asks for.",
+    "optimistic": "* Optimistic: variables or settings were chosen with all rows in view.",
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,17 @@ class Results:
     @property
     def group_by(self) -> str:
         return str(self.study["settings"]["group_by"])
+
+    @property
+    def source(self) -> str:
+        return (
+            "Study {study} · dataset {dataset} ({dataset_hash:.12}) · seed {seed} · "
+            "floodloss {version}"
+        ).format_map(self.study)
+
+    def caveats(self, optimistic: bool) -> list[str]:
+        flags = self.study | {"optimistic": optimistic}
+        return [text for flag, text in CAVEATS.items() if flags[flag]]
 
     @cached_property
     def choices(self) -> dict[str, Any]:

@@ -1,14 +1,13 @@
-"""What the page shows for each kind of experiment."""
+"""What a study's page shows for each kind of experiment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from floodloss.db import Row
-from floodloss.reporting import comparison, transfer
-from floodloss.reporting.charts import grids, predictions, scores, variables
+from floodloss.reporting import comparison, surveying, transfer
+from floodloss.reporting.charts import grids, places, predictions, scores, variables
 from floodloss.reporting.charts.sheet import Views
+from floodloss.reporting.page import Section
 from floodloss.reporting.results import POOL, Experiment, where
-from floodloss.reporting.wording import METRICS, caveats, number
+from floodloss.reporting.wording import METRICS, number
 
 KINDS: dict[str, tuple[str, list[Callable[[Experiment], Views]]]] = {
     "describe": ("Distributions", [variables.distributions]),
@@ -22,23 +21,15 @@ KINDS: dict[str, tuple[str, list[Callable[[Experiment], Views]]]] = {
             scores.benchmarks,
             scores.differences,
             scores.by_group,
+            predictions.coverage,
             predictions.observed,
             predictions.curves,
         ],
     ),
     "transfer": ("Transfer", [grids.transfers]),
+    "shift": ("Shift", [places.shifts]),
+    "learning-curve": ("Learning curve", [places.learning_curves]),
 }
-
-
-@dataclass(frozen=True)
-class Section:
-    name: str
-    title: str
-    figures: list[Views]
-    skipped: list[Row]
-    sentences: list[str]
-    table: list[dict[str, str]]
-    caveats: list[str]
 
 
 def section(experiment: Experiment) -> Section:
@@ -51,10 +42,16 @@ def section(experiment: Experiment) -> Section:
         sentences, table = comparison.sentences(experiment), _means(experiment)
     elif kind == "transfer":
         sentences = [transfer.sentence(experiment, model) for model in experiment.models()]
+    elif kind == "shift":
+        sentences = surveying.differences(experiment)
+    elif kind == "learning-curve":
+        sentences = surveying.enough(experiment)
     results = experiment.results
-    optimistic = bool(sentences) and any(map(results.is_optimistic, experiment.models()))
-    notes = caveats(results.study, optimistic)
-    return Section(experiment.name, title, figures, skipped, sentences, table, notes)
+    optimistic = kind in ("compare", "transfer") and any(
+        map(results.is_optimistic, experiment.models())
+    )
+    notes = results.caveats(optimistic)
+    return Section(title, figures, experiment.name, sentences, table, notes, skipped)
 
 
 def _means(experiment: Experiment) -> list[dict[str, str]]:

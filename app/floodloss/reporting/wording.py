@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from floodloss.db import Row
 from floodloss.reporting.results import POOL, Experiment, Results
 
 NOMINAL = 0.9
@@ -18,22 +17,12 @@ METRICS = {
     "interval_score_relative": "Relative interval score",
     "crps": "CRPS",
 }
-CAVEATS = {
-    "synthetic": "Synthetic data: these results say nothing of real floods.",
-    "quick": "Quick run: fewer trees and splits than the study asks for.",
-    "optimistic": "* Optimistic: variables or settings were chosen with all rows in view.",
-}
 SETS = {
     "@all": "all predictors",
     "@measures": "footprint measures",
     "@survey": "the survey's predictors",
     "@extra": "the survey's other predictors",
 }
-
-
-def caveats(study: Row, optimistic: bool) -> list[str]:
-    flags = study | {"optimistic": optimistic}
-    return [text for flag, text in CAVEATS.items() if flags[flag]]
 
 
 def number(value: float, digits: int = 3, signed: bool = False) -> str:
@@ -44,6 +33,14 @@ def number(value: float, digits: int = 3, signed: bool = False) -> str:
     """
     places = max(digits - 1 - int(np.floor(np.log10(abs(value)))), 0) if value else 0
     return f"{value:{'+' * signed}.{places}f}".replace("-", "−")
+
+
+def span(low_m: float, high_m: float) -> str:
+    """
+    >>> span(0.3048, 0.3048), span(0.6096, 4.572)
+    ('0.3 m', '0.61 to 4.57 m')
+    """
+    return " to ".join(dict.fromkeys(f"{round(end, 2):g}" for end in (low_m, high_m))) + " m"
 
 
 def counted(count: int, noun: str) -> str:

@@ -16,7 +16,7 @@ from floodloss.studies.sample import Sample
 
 QUICK_TREES = 100
 QUICK_SPLITS = 10
-QUICK_TUNING_RUNS = 2
+QUICK_REPEATS = 2
 
 
 class Design(Request):
@@ -46,7 +46,7 @@ class Design(Request):
         for model in design["models"].values():
             _cap(model, "trees", QUICK_TREES)
         for experiment in design["experiments"].values():
-            _cap(experiment, "repeats", QUICK_TUNING_RUNS)
+            _cap(experiment, "repeats", QUICK_REPEATS)
             splitter = experiment.get("splitter", {})
             _cap(splitter, "repeats", 1 if "folds" in splitter else QUICK_SPLITS)
             if trees := experiment.get("grid", {}).get("trees"):

@@ -10,7 +10,14 @@ def describe(db: Database, name: str) -> Row:
         "scores": db.rows("studies.scores", study=name, **everything),
         **{
             part: db.rows(f"results.{part}", study=name)
-            for part in ("importance", "tuning", "choices", "headlines")
+            for part in (
+                "importance",
+                "tuning",
+                "choices",
+                "headlines",
+                "shifts",
+                "learning_curves",
+            )
         },
     }
 

@@ -115,3 +115,13 @@ distributions = _results(
     required("rows", Integer),
     *_numbers("mean", "min", "p05", "p25", "p50", "p75", "p95", "max"),
 )
+
+shifts = _results("shifts", "trained_on tested_on feature", "", *_numbers("distance", "outside"))
+
+learning_curves = _results(
+    "learning_curves",
+    "model part source",
+    "buildings repeat",
+    *_numbers("mae", "mbe", "hit_rate", "interval_score", "crps"),
+    one_of("source", "local", "recalibrated"),
+)

@@ -1,1 +1,1 @@
-"""A study's figures, as Plotly's JSON. Each stands alone, with its title, caveats and source."""
+"""Figures, as Plotly's JSON. Each stands alone, with its title, caveats and source."""

@@ -1,9 +1,9 @@
-"""The kinds of panel that several figures share: box plots and heat maps."""
+"""The kinds of panel that several figures share: lines, box plots and heat maps."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from floodloss.db import Row
-from floodloss.reporting.charts.labels import categories, key
+from floodloss.reporting.charts.labels import LONGEST, categories, key, plain
 from floodloss.reporting.charts.sheet import BLUE, LETTER, ORANGE, Json, Panel
 
 SEQUENTIAL = [[0, "#f4f8fb"], [0.5, "#7db2d8"], [1, "#123f6b"]]
@@ -17,6 +17,13 @@ Cells = Mapping[tuple[str, str], float | None]
 def rounded(values: Iterable[float | None], digits: int = 6) -> list[float | None]:
     """More digits than any label shows, and few enough to keep the page small."""
     return [None if value is None else float(f"{value:.{digits}g}") for value in values]
+
+
+def line(x: Iterable[float], y: Iterable[float], style: Json, name: str = "") -> Json:
+    """With a name, it is in the legend."""
+    trace = {"type": "scatter", "mode": "lines", "line": style, "hoverinfo": "skip"}
+    legend = {"name": plain(name, LONGEST), "showlegend": True} if name else {}
+    return trace | legend | {"x": rounded(x, 4), "y": rounded(y, 4)}
 
 
 def rows_height(count: int) -> int:

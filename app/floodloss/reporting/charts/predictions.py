@@ -1,6 +1,5 @@
 """Held-out predictions: against the observed losses, and as curves. No point names its record."""
 
-from collections.abc import Sequence
 from itertools import cycle
 from typing import TypeVar
 
@@ -9,7 +8,7 @@ from psycopg import sql
 from floodloss.db import Row
 from floodloss.reporting import wording
 from floodloss.reporting.charts import marks
-from floodloss.reporting.charts.labels import LONGEST, plain, titled
+from floodloss.reporting.charts.labels import titled
 from floodloss.reporting.charts.sheet import BLUE, INK, MUTED, ORANGE, Json, Panel, Views, figure
 from floodloss.reporting.privacy import identifies
 from floodloss.reporting.results import POOL, Experiment, grouped, parts
@@ -36,7 +35,7 @@ def observed(experiment: Experiment) -> Views:
         by_model = grouped(own, "model")
         top = max(max(row["observed"], row["ratio_mean"], row["ratio_p50"]) for row in own) or 1
         span = {"range": [-0.03 * top, 1.03 * top], "nticks": 6}
-        diagonal = _line([0, top], [0, top], {"color": MUTED, "width": 1, "dash": "4px,3px"})
+        diagonal = marks.line([0, top], [0, top], {"color": MUTED, "width": 1, "dash": "4px,3px"})
         panels = []
         for model in models:
             # The prediction that its errors are measured from.
@@ -68,8 +67,9 @@ def curves(experiment: Experiment) -> Views:
                 fitted = {row["x"]: row["fitted"] for row in fits[model][part]}
                 at = _spaced(list(fitted), CURVE_POINTS)
                 style = {"color": colour, "width": 2.5, "dash": dash}
-                name = {"name": plain(results.starred(model), LONGEST), "showlegend": True}
-                traces.append(_line(at, [fitted[x] for x in at], style) | name)
+                traces.append(
+                    marks.line(at, [fitted[x] for x in at], style, results.starred(model))
+                )
             x, y = titled(wording.variable(results, column)), titled("Loss ratio")
             views[f"{wording.part(results, part)}: {column}"] = figure(
                 results,
@@ -78,6 +78,37 @@ def curves(experiment: Experiment) -> Views:
                 f"that split's held-out records, {len(shown):,} of which are the dots.",
                 [Panel(traces, x=x, y=y | {"rangemode": "tozero"})],
                 380,
+                optimistic=any(map(results.is_optimistic, models)),
+            )
+    return views
+
+
+def coverage(experiment: Experiment) -> Views:
+    results, models, views = experiment.results, experiment.models(), {}
+    for column, title in {"depth_m": "depth", "flood_type": "flood type"}.items():
+        if column not in results.columns:
+            continue
+        in_thirds = column == "depth_m"
+        rows = results.with_dataset(
+            "report.coverage",
+            experiment=experiment.name,
+            column=sql.Identifier(column),
+            in_thirds=in_thirds,
+        )
+        cells = {
+            (wording.span(row["low"], row["high"]) if in_thirds else str(row["low"]), name): rate
+            for row in rows
+            for name, rate in [(results.starred(row["model"]), row["hit_rate"])]
+        }
+        if levels := list(dict.fromkeys(level for level, _ in cells)):
+            names, colours = list(map(results.starred, models)), marks.scale([0.5], wording.NOMINAL)
+            views[f"By {title}"] = figure(
+                results,
+                f"Hit rate of the 90% interval by {title}, all rows",
+                "From a sample of held-out records, with at least "
+                f"{min(row['rows'] for row in rows):,} in a cell. Blue intervals are too narrow.",
+                [marks.heat_map(cells, levels, names, colours, ".0%")],
+                marks.cells_height(levels),
                 optimistic=any(map(results.is_optimistic, models)),
             )
     return views
@@ -124,8 +155,3 @@ def _points(rows: list[Row], x: str, y: str, colour: str = BLUE) -> Json:
         "y": marks.rounded((row[y] for row in rows), 4),
         "marker": {"color": colour, "size": 5, "opacity": 0.3 if len(rows) > 200 else 0.6},
     }
-
-
-def _line(x: Sequence[float], y: Sequence[float], style: Json) -> Json:
-    at = {"x": marks.rounded(x, 4), "y": marks.rounded(y, 4)}
-    return {"type": "scatter", "mode": "lines", "line": style, "hoverinfo": "skip"} | at

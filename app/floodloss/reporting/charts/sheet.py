@@ -5,11 +5,9 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import unescape
-from typing import Any
+from typing import Any, Protocol
 
-from floodloss.reporting import wording
 from floodloss.reporting.charts.labels import plain
-from floodloss.reporting.results import Results
 
 Json = dict[str, Any]
 Views = dict[str, Json]
@@ -29,6 +27,15 @@ AXIS = {
 BASELINE = {"showline": True, "linecolor": MUTED, "ticks": "outside", "ticklen": 4}
 
 
+class Origin(Protocol):
+    """What a figure is of. Each figure names it, since figures get passed around alone."""
+
+    @property
+    def source(self) -> str: ...
+
+    def caveats(self, optimistic: bool) -> list[str]: ...
+
+
 @dataclass(frozen=True)
 class Panel:
     traces: list[Json]
@@ -40,7 +47,7 @@ class Panel:
 
 
 def figure(
-    results: Results,
+    origin: Origin,
     title: str,
     about: str,
     panels: Sequence[Panel],
@@ -50,8 +57,8 @@ def figure(
 ) -> Json:
     """`height` is that of one panel. Panels side by side share the labels of their y axis."""
     heading, notes = _wrapped(title, 90), _wrapped(about, 148)
-    warnings = _wrapped(" ".join(wording.caveats(results.study, optimistic)), 150)
-    source = _wrapped(_source(results), 160)
+    warnings = _wrapped(" ".join(origin.caveats(optimistic)), 150)
+    source = _wrapped(origin.source, 160)
     first, columns = panels[0], min(columns, len(panels))
     left = EDGE + _room(first.y, 44) + 28 * ("title" in first.y)
     right = 120 if first.traces[0]["type"] == "heatmap" else 2 * EDGE
@@ -121,12 +128,6 @@ def figure(
         "shapes": shapes,
     }
     return {"data": data, "layout": layout | axes}
-
-
-def _source(results: Results) -> str:
-    return (
-        "Study {study} · dataset {dataset} ({dataset_hash:.12}) · seed {seed} · floodloss {version}"
-    ).format_map(results.study)
 
 
 def _wrapped(text: str, width: int) -> list[str]:

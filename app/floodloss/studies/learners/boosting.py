@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-import numpy as np
 from pydantic import Field
 from sklearn.model_selection import GroupShuffleSplit
 
@@ -35,8 +34,18 @@ class BoostingModel(BaseModel[PointPredictor]):
             early_stopping_rounds=self.patience,
             verbose_eval=False,
         )
-        best = Boosted(np.frombuffer(booster[: booster.best_iteration + 1].save_raw(), np.uint8))
+        best = Boosted.of(booster[: booster.best_iteration + 1])
         return PointPredictor(best, spread_of(y[watch] - best(X[watch])))
 
     def seconds(self, rows: int, columns: int) -> float:
         return 0.015 + rows * columns * 1e-6
+
+
+def interval_ends(X: Floats, y: Floats, seed: int) -> Boosted:
+    """Boosted P5 and P95."""
+    import xgboost
+
+    settings = {"objective": "reg:quantileerror", "quantile_alpha": [0.05, 0.95], "eta": 0.2}
+    settings |= {"max_depth": 4, "min_child_weight": 40, "subsample": 0.7, "max_bin": 64}
+    data = xgboost.DMatrix(X, y, nthread=1)
+    return Boosted.of(xgboost.train(settings | {"nthread": 1, "seed": seed}, data, 40))

@@ -3,6 +3,7 @@
 Everything is chosen inside the training rows, so a study's scores of it are not optimistic.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -20,13 +21,14 @@ from floodloss.learning.spread import Spread
 from floodloss.learning.totals import SharedError
 from floodloss.studies import holdouts
 from floodloss.studies.learners.base import BaseModel, Trained
-from floodloss.studies.learners.boosting import BoostingModel
+from floodloss.studies.learners.boosting import BoostingModel, interval_ends
 from floodloss.studies.learners.curve import CurveModel
 from floodloss.studies.learners.forest import Trees
 from floodloss.studies.sample import Sample, one_of_each
 from floodloss.studies.splitters.base import Split
 
-LEAF_SIZES = (5, 10, 20, 40, 80)
+LEAF_SIZES = (5, 10, 15, 30, 60)
+FEWEST_FOR_BOOSTING = 3000  # On a few hundred rows it does harm.
 CALIBRATION_ROWS = 5000  # They place a coverage to ±0.4%.
 
 
@@ -53,8 +55,10 @@ class CalibratedModel(BaseModel[Learner]):
     base: Literal["forest", "xgboost", "curve"] = "forest"
     shape: curves.Shape = "sqrt"
     trees: Trees = 300
-    mtry_share: float | None = Field(default=None, gt=0, le=1)
+    mtry: int | None = Field(default=None, ge=1)
     min_samples_leaf: int | None = Field(default=None, ge=1)
+    boosted_ends: bool | None = None
+    """These three are chosen from the data unless they are given."""
 
     def check(self, sample: Sample) -> None:
         if self.base == "curve":
@@ -66,7 +70,8 @@ class CalibratedModel(BaseModel[Learner]):
         if self.base == "xgboost":
             gentle = BoostingModel(learner="xgboost", trees=self.trees, learning_rate=0.1)
             return gentle.model_copy(update={"max_depth": 4}).fit(X, y, buildings, seed)
-        return GrownForest.of(self._forest(seed).fit(X, y))
+        ends = interval_ends(X, y, seed) if self.boosted_ends else None
+        return GrownForest.of(self._forest(seed).fit(X, y), ends)
 
     def train(self, sample: Sample, rows: Integers, seed: int) -> Calibration:
         own = sample.take(rows)
@@ -106,7 +111,7 @@ class CalibratedModel(BaseModel[Learner]):
         return 0.05 + (trees * rows * (5 + columns) * 1e-8 if self.base != "curve" else 0)
 
     def _forest(self, seed: int) -> Forest:
-        return Forest(self.trees, self.mtry_share or 0.34, 2, self.min_samples_leaf or 10, seed)
+        return Forest(self.trees, self.mtry, 2, self.min_samples_leaf or 10, seed)
 
     def as_trial(self, rows: int) -> Self:
         """The many forests that tune and calibrate need fewer trees, the more rows they have."""
@@ -120,10 +125,10 @@ class CalibratedModel(BaseModel[Learner]):
             return self
         X, encoder = self.encode(sample, rows, seed)
         X, y, best = encoder(X[rows]), sample.y[rows], self
-        for name, values in {
-            "mtry_share": (0.34, 0.67, 1.0),
-            "min_samples_leaf": LEAF_SIZES,
-        }.items():
+        if self.boosted_ends is None:
+            best = best.model_copy(update={"boosted_ends": len(rows) >= FEWEST_FOR_BOOSTING})
+        thirds = sorted({math.ceil(X.shape[1] * third / 3) for third in (1, 2, 3)})
+        for name, values in {"mtry": thirds, "min_samples_leaf": LEAF_SIZES}.items():
             if getattr(self, name) is None:
                 candidates = [best.model_copy(update={name: value}) for value in values]
                 best = min(candidates, key=lambda each: each._forest(seed).fit(X, y).oob_error())
