@@ -71,3 +71,14 @@ def synthetic_survey(rows=200, seed=0):
     loss = 0.2 * np.sqrt(depth) * np.where(wall == "timber", 2, 1) + random.normal(0, 0.03, rows)
     columns = {"depth_m": depth, "wall": wall, "noise": random.random(rows).round(4)}
     return pd.DataFrame(columns | {"loss_ratio": loss.clip(0, 1).round(4)})
+
+
+def synthetic_floods(factors, rows, seed=0):
+    """One event for each factor, which multiplies its losses."""
+    random, n = np.random.default_rng(seed), len(factors) * rows
+    depth, wall = random.uniform(0.1, 3, n).round(2), random.choice(["brick", "timber"], n)
+    usual = 0.12 * np.sqrt(depth) * np.where(wall == "timber", 1.6, 1)
+    loss = usual * np.repeat(factors, rows) * random.lognormal(0, 0.15, n)
+    events = np.repeat([f"flood {number}" for number in range(len(factors))], rows)
+    columns = {"event": events, "depth_m": depth, "wall": wall}
+    return pd.DataFrame(columns | {"loss_ratio": loss.clip(0, 1).round(4)})
