@@ -2,12 +2,13 @@ import json
 import runpy
 
 import pytest
-from support import ROOT
+from support import ROOT, geojson, on_earth
 from towns import fates, house, lon_lat, node, survey, town
 
 NO_STREET = "its street was not found"
 NO_NUMBER = "its house number was not found"
 ELSEWHERE = "its street was found only in another town or postcode"
+A_DATE = "a spreadsheet turned its house number into a date"
 SCATTERED = "its address occurs in several places"
 
 
@@ -42,11 +43,18 @@ def test_spellings(check):
         ({"street": "N. Main St", "house_number": "7"}, "way/3"),
         ("Sankt Josefspl. 1", "way/4"),
         ("Οδός Ερμού 3", "way/5"),
+        ("7 N Main St Apt B", "way/3"),
+        ("7 N Main St #2", "way/3"),
+        ({"street": "Müllerstraße", "house_number": "12", "Zusatz": "a"}, "way/2"),
+        ({"street": "Müllerstraße", "house_number": "12"}, "way/1"),
+        ({"street": "Müllerstraße", "house_number": "12. Mai"}, A_DATE),
+        ({"street": "Müllerstraße", "house_number": "2015-12-01"}, A_DATE),
         ("Müllerstraße 12b", NO_NUMBER),
         ("Müllerstraße", "its address has no house number"),
         ({"city": "Aachen"}, "it has neither a position nor a street"),
     )
-    assert {row["match_doubt"] for row in rows} == {None}
+    doubts = {row["source_id"]: row["match_doubt"] for row in rows if row["match_doubt"]}
+    assert doubts == {"way/4": "its building is not residential"}
     assert (rows[0]["lon"], rows[0]["lat"]) == pytest.approx(lon_lat(5), abs=1e-6)
 
 
@@ -96,12 +104,18 @@ def test_one_street_name_in_two_towns(check):
         ("Hauptstraße 2, 90607", "way/4"),
         ("Hauptstraße 1, Rueckersdorf", "way/3"),
         ("Feldweg 1, 90607 Rückersdorf", "way/7"),
+        ("Hauptstraße 1, Rückersdrof", "way/3"),
         ("Hauptstraße 1", SCATTERED),
         ("Hauptstraße 1-3", SCATTERED),
         ("Hauptstraße 3, Lauf", NO_NUMBER),
         ("Hauptstraße 4, Lauf", NO_NUMBER),
     )
-    assert rows[0]["match_doubt"] == "its postcode agrees but its town does not"
+    assert [row["match_doubt"] for row in (rows[0], *rows[5:8])] == [
+        "its postcode agrees but its town does not",
+        None,
+        "no building nearby confirms its town or postcode",
+        "its town is spelled differently",
+    ]
 
 
 def test_an_address_in_another_place_is_not_matched(check):
@@ -170,6 +184,17 @@ def test_address_points_and_shared_addresses(check):
         "its address point lies beside the building",
         "other buildings share its address",
     ]
+
+
+def test_footprints_with_a_column_for_the_suffix(ok, write, sql):
+    street = {"straatnaam": "Kade", "huisnummer": 12}
+    footprints = geojson(
+        (on_earth(house(0)[0]), street), (on_earth(house(20)[0]), street | {"huisletter": "A"})
+    )
+    ok("load", "buildings", write("b.geojson", footprints), "--name", "b")
+    ok("load", "survey", write("s.csv", survey("Kade 12a", "Kade 12")), "--name", "s")
+    ok("match", "s", "--buildings", "b")
+    assert fates(sql) == ["2", "1"]
 
 
 def test_buildings_without_addresses_are_named_as_the_cause(check):

@@ -54,6 +54,7 @@ GARAGE_AND_HOUSE = [
 def test_known_non_residential_buildings_are_skipped(match, sql):
     rows = match(GARAGE_AND_HOUSE, [(9, 5), (1, 5), (100, 5), (200, 5)])
     assert column(rows, "source_id") == ["house", None, None, None]
+    assert rows[0]["match_doubt"] == "it lies in a non-residential neighbour"
     funnel = sql("SELECT step, kept, dropped, reason FROM report.attrition ORDER BY position")
     assert [tuple(row.values()) for row in funnel] == [
         ("read", 4, 0, None),
@@ -92,6 +93,18 @@ def test_swapped_coordinates_are_refused(match, ok, refused, write):
     ok("load", "survey", swapped, "--name", "t")
     assert "swapped" in refused("match", "t", "--buildings", "b")
     assert "Did you mean 't'" in refused("match", "tt", "--buildings", "b")
+
+
+def test_rounded_positions_are_doubted_and_a_survey_of_them_is_refused(match, ok, refused, write):
+    buildings = [(box(-5, -5, 5, 5), {}), (box(3, 3, 15, 15), {})]
+    assert column(match(buildings, [(0, 0), (1, 1), (4, 4)]), "match_doubt") == [
+        "its position is rounded to about 100 m",
+        None,
+        "it lies in several buildings",
+    ]
+    rows = "".join(f"\n6.10{n},50.8,1,0.5" for n in range(5))
+    ok("load", "survey", write("t.csv", f"lon,lat,depth_m,rloss{rows}"), "--name", "t")
+    assert "5 positions of survey 't' are rounded" in refused("match", "t", "--buildings", "b")
 
 
 def test_the_join_uses_the_spatial_index(match, db):

@@ -90,6 +90,8 @@ def test_ambiguity_is_refused_with_the_option_that_settles_it(
     ("text", "cause"),
     [
         ("level,rloss\n1,0.1", "no depth column"),
+        ("Ring 1,0.5,0.1\nRing 2,1,0.2", "does the file have a header row"),
+        ("depth_m,rloss,street,Zusatz\n1,0.1,Ring 1,a", "there is no house_number"),
         ("depth_m,loss\n1,100", "no loss_ratio column"),
         ("depth_m,depth_cm,rloss\n1,100,0.1", "would both be depth_m"),
         ("id,depth_m,rloss\n7,1,0.1\n7,2,0.2", "rows 2 and 3 are both '7'"),
@@ -129,6 +131,14 @@ def test_addresses_are_known_by_their_values_too(ok, command, column):
     row = '1,0.1,"12 Mill Lane, York",Hauptstr. 4,0241 55123,a@b.org,3 storeys,rural'
     ok(*command(f"depth_m,rloss,Location,Standort,Call,Write,kind,setting\n{row}"))
     assert column("attributes") == [{"kind": "3 storeys", "setting": "rural"}]
+
+
+def test_one_address_makes_remarks_private_and_places_do_not_predict(ok, command):
+    remarks = [*(f"seen by team {n}" for n in range(30)), "now lives at Hauptstr. 4"]
+    rows = "".join(f"\n1,0.1,{remark},2500100,Lauf,2" for remark in remarks)
+    ok(*command(f"depth_m,rloss,remark,Rechtswert,Gemeinde,storeys{rows}"))
+    roles = {column["name"]: column["role"] for column in ok("survey", "show", "s")["columns"]}
+    assert roles == {"Rechtswert": "other", "Gemeinde": "other", "storeys": "predictor"}
 
 
 def test_total_may_be_a_level(ok, command):

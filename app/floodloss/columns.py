@@ -85,6 +85,8 @@ BOOKKEEPING = (
     "match_method",
     "match_distance_m",
     "match_candidates",
+    "match_approximate",
+    "match_doubt",
     "unmatched_reason",
     "synthetic",
     "geom",

@@ -10,7 +10,7 @@ from floodloss.text import key
 MANY_LEVELS = 20
 
 _PERSONAL = re.compile(
-    r"addr|adres|anschrift|strasse|post_?code|postal|zip_?code|phone|telefon|e_?mail|haus_?n"
+    r"addr|adres|anschrift|strasse|post_?code|postal|zip_?code|phone|telefon|e_?mail|ha?ui?s_?n"
     r"|(^|_)(street|str|road|plz|zip)(_(name|no|nr|number|and_\w+|\d))?$|^house_?(no|nr|num)"
     r"|^((first|last|sur|full|family|owner|respondent|contact|vor|nach)_?)?name$"
     r"|^(owner|contact|tel|mobile|handy)$"
@@ -33,6 +33,8 @@ _IDENTIFIER = re.compile(
 )
 _COORDINATE = re.compile(
     r"(^|_)(lon|lat|lng|longitude|latitude|easting|northing|x|y|wkt|geom|geometry)(_|$)|coord|utm"
+    r"|koord|(rechts|hoch|ost|nord)wert|(breiten|längen|laengen)grad|^gps|^lat_?lo?ng?$|^lon_?lat$"
+    r"|^(municipality|village|suburb|locality|gemeinde|gemeente|ortsteil|stadtteil)(_name)?$"
 )
 _DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?(?: .*)?"
 
@@ -42,9 +44,14 @@ def is_personal(name: str) -> bool:
 
 
 def holds_personal_data(texts: pd.Series) -> bool:
-    """Whether addresses, phone numbers or e-mail addresses are common, whatever the header."""
-    sample = texts.dropna().head(1000).str[:200]
-    return bool(sample.str.contains(_PERSONAL_VALUE, case=False).mean() > 0.2)
+    """Whether addresses, phone numbers or e-mail addresses are common, whatever the header.
+
+    In remarks, one is enough.
+    """
+    texts = texts.dropna()
+    if texts.head(1000).str[:200].str.contains(_PERSONAL_VALUE, case=False).mean() > 0.2:
+        return True
+    return bool(texts.str.contains(_PERSONAL_VALUE, case=False).any()) and is_free_text(texts)
 
 
 def may_predict(name: str, kind: Kind) -> bool:

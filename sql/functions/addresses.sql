@@ -50,7 +50,8 @@ DECLARE
 BEGIN
     line := trim(regexp_replace(translate(line, E'\n\u00a0–—', ', --'), '\s+', ' ', 'g'), ' ,');
     -- A flat is in the building of its house number.
-    line := regexp_replace(line, '(^|,? )(apt|apartment|flat|suite|unit|whg|wohnung)\.? ?#?\d+[a-z]?\M', '', 'i');
+    line := regexp_replace(line,
+        '(^|,? )(apt|apartment|flat|suite|unit|whg|wohnung)(\.? ?#?\d+[a-z]?|\.? [a-z])\M|(?<=^\d.*) # ?\w+', '', 'i');
     line := regexp_replace(ltrim(line, ' ,'), '(?<=\d) ?(-|bis|to|tot|t/m) ?(?=\d)', '-', 'gi');
     IF line ~* '^(\d{4,5} )?[^\d,]+, ?[^\d,]{3,}\d{1,3} ?[a-z]?(-\d{1,3})?$' THEN  -- The town comes first.
         line := substr(line, strpos(line, ',') + 1) || ', ' || split_part(line, ',', 1);
@@ -120,4 +121,11 @@ LANGUAGE sql STABLE STRICT PARALLEL SAFE AS $$
     SELECT encode(sha256(convert_to(ROW(
         record.street, record.house_number, record.postcode, record.city, record.address, record.geom
     )::text, 'UTF8')), 'hex')
+$$;
+
+-- Whether a position has three decimals at most, as when it is blurred for privacy.
+CREATE OR REPLACE FUNCTION floodloss.is_rounded(point geometry) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT abs(ST_X(point) - round(ST_X(point) * 1000) / 1000) < 1e-9
+       AND abs(ST_Y(point) - round(ST_Y(point) * 1000) / 1000) < 1e-9
 $$;

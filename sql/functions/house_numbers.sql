@@ -50,3 +50,10 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 2 AS $$
     FROM items, regexp_match(item, '^(\d+)([a-z])-(?:\1)?([a-hj-u])$') AS part,
          generate_series(ascii(part[2]), ascii(part[3])) AS letter
 $$;
+
+-- What spreadsheets make of a range such as 11-15: 'Nov-15', '01. Mai', '2015-11-01' or '11/15/2024'.
+CREATE OR REPLACE FUNCTION floodloss.looks_like_date(typed text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT typed ~* '^\d{4}-\d\d-\d\d|^\d\d?[./]\d\d?[./]\d{4}'
+        OR typed ~* '\m(jan|feb|m[aä]r|mr[zt]|apr|ma[iy]|mei|ju[nl]|aug|sep|o[ck]t|nov|de[cz])\M'
+$$;

@@ -54,11 +54,21 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 -- A spelling whole (place 0), and less each of its letters. Two spellings that are one slip of
--- the hand apart share a remainder, so an equality join finds them.
+-- the hand apart share a remainder, so an equality join finds them. Short ones have none: with
+-- under five letters, a slip too often makes another name.
 CREATE OR REPLACE FUNCTION floodloss.remainders(spelling text)
 RETURNS TABLE (remainder text, place int, letter text)
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE WHEN place = 0 THEN spelling ELSE overlay(spelling PLACING '' FROM place FOR 1) END,
            place, substr(spelling, place, 1)
     FROM generate_series(0, length(spelling)) AS place
+    WHERE length(spelling) >= 5
+$$;
+
+-- Whether two spellings that share a remainder, by dropping these letters, are one slip apart.
+CREATE OR REPLACE FUNCTION floodloss.is_slip(place int, letter text, other_place int, other_letter text)
+RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT place = 0 OR other_place = 0  -- A letter too few or too many.
+        OR place = other_place AND place > 1  -- A wrong letter. A wrong first one is another word.
+        OR abs(place - other_place) = 1 AND letter = other_letter  -- Two letters exchanged.
 $$;

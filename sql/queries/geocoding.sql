@@ -2,14 +2,18 @@
 -- The addresses of the records that nothing else has placed.
 CREATE TEMP TABLE asked ON COMMIT DROP AS
 WITH parts AS MATERIALIZED (
-    SELECT id, part.*
+    SELECT id, part.*, looks_like_date(part.house_number) AS is_date
     FROM observations, read_address(street, house_number, postcode, city, address) AS part
     WHERE survey_id = %(survey)s AND NOT EXISTS (SELECT FROM matches WHERE observation_id = id)
 )
-SELECT id, street, postcode, city, house_label(house_number) AS label,
+SELECT id, street, postcode, city, CASE WHEN NOT is_date THEN house_label(house_number) END AS label, is_date,
        postcode_key(postcode) AS postcode_key, town_key(city) AS town_key
 FROM parts;
 ANALYZE asked;
+
+-- Only a name that no street has may be a slip. So a remote geocoder cannot turn a street that the
+-- buildings know into one that resembles it.
+CREATE TEMP TABLE unknown_streets ON COMMIT DROP AS SELECT DISTINCT street FROM asked;
 
 -- name: know_collection
 -- Every address of the collection. An address point has no source_id.
@@ -63,20 +67,20 @@ SELECT DISTINCT typed.street AS typed, mapped.street, replace(mapped.name, ' ', 
 FROM spellings AS typed JOIN spellings AS mapped USING (spelling)
 WHERE typed.is_typed AND NOT mapped.is_typed;
 ANALYZE alike;
+DELETE FROM unknown_streets USING alike WHERE unknown_streets.street = typed;
+ANALYZE unknown_streets;
 
 INSERT INTO alike
 WITH typed AS MATERIALIZED (
-    SELECT street, marks, remainder, place, letter FROM spellings, remainders(spelling)
-    WHERE is_typed AND length(spelling) >= 5 AND NOT EXISTS (SELECT FROM alike WHERE typed = spellings.street)
+    SELECT street, marks, remainder, place, letter
+    FROM spellings JOIN unknown_streets USING (street), remainders(spelling) WHERE is_typed
 ), mapped AS MATERIALIZED (
     SELECT street, name, marks, remainder, place, letter FROM spellings, remainders(spelling)
-    WHERE NOT is_typed AND length(spelling) >= 5 AND EXISTS (SELECT FROM typed)
+    WHERE NOT is_typed AND EXISTS (SELECT FROM typed)
 )
 SELECT DISTINCT typed.street, mapped.street, replace(name, ' ', ''), 2
 FROM typed JOIN mapped USING (remainder, marks)
-WHERE typed.place = 0 OR mapped.place = 0  -- A letter too few or too many.
-   OR typed.place = mapped.place AND typed.place > 1  -- A wrong letter. A wrong first one is another word.
-   OR abs(typed.place - mapped.place) = 1 AND typed.letter = mapped.letter;  -- Two letters exchanged.
+WHERE is_slip(typed.place, typed.letter, mapped.place, mapped.letter);
 ANALYZE alike;
 
 -- name: find_places
@@ -102,20 +106,36 @@ ANALYZE places (street);
 
 -- The stretches on which each record may lie.
 CREATE TEMP TABLE fitting ON COMMIT DROP AS
-WITH unheard_of AS MATERIALIZED (
+WITH known_towns AS MATERIALIZED (
+    SELECT DISTINCT town_key FROM places WHERE town_key IS NOT NULL
+), unheard_of AS MATERIALIZED (
     SELECT town_key FROM (SELECT DISTINCT town_key FROM asked) AS typed
-    WHERE NOT place_agrees(town_key, ARRAY(SELECT DISTINCT town_key FROM places WHERE town_key IS NOT NULL))
+    WHERE NOT place_agrees(town_key, ARRAY(TABLE known_towns))
+), misspelt AS MATERIALIZED (
+    SELECT typed.town_key, min(mapped.town_key) AS meant
+    FROM (SELECT * FROM unheard_of, remainders(rtrim(town_key))) AS typed
+    JOIN (SELECT * FROM known_towns, remainders(rtrim(town_key))) AS mapped USING (remainder)
+    WHERE is_slip(typed.place, typed.letter, mapped.place, mapped.letter)
+    GROUP BY 1 HAVING count(DISTINCT mapped.town_key) = 1
 ), compared AS (
-    SELECT id, name, likeness, stretches, corner, places.town_key, asked.town_key AS typed_town,
+    SELECT id, name, likeness, stretches, corner, places.town_key, asked.town_key AS typed_town, meant,
            place_agrees(postcode_key, postcodes) AS postcode_agrees,
-           place_agrees(asked.town_key, towns) AS town_agrees
-    FROM asked JOIN alike ON typed = asked.street JOIN places ON places.street = alike.street
+           place_agrees(coalesce(meant, asked.town_key), towns) AS town_agrees,
+           postcode_key IS NOT NULL AND EXISTS (SELECT FROM places WHERE postcodes IS NOT NULL)
+               OR asked.town_key IS NOT NULL AND EXISTS (TABLE known_towns) AS is_checkable
+    FROM asked LEFT JOIN misspelt USING (town_key)
+    JOIN alike ON typed = asked.street JOIN places ON places.street = alike.street
 ), ranked AS (
-    SELECT id, name, stretches, corner, town_key, town_agrees,
+    SELECT id, name, stretches, corner, town_key,
            min(likeness) OVER (PARTITION BY id, name) AS likeness,
-           coalesce(postcode_agrees OR town_agrees, false) AS confirmed
+           coalesce(postcode_agrees OR town_agrees, false) AS confirmed,
+           CASE WHEN NOT town_agrees THEN 'its postcode agrees but its town does not'
+                WHEN town_agrees AND meant IS NOT NULL THEN 'its town is spelled differently'
+                WHEN is_checkable AND (postcode_agrees OR town_agrees) IS NULL
+                THEN 'no building nearby confirms its town or postcode'
+           END AS place_doubt
     FROM compared
-    -- The postcode may vouch for a district's name or a misspelt town, but not for another known town.
+    -- The postcode may vouch for an unknown name, such as a district's, but not for another known town.
     WHERE postcode_agrees IS NOT false
       AND (town_agrees IS NOT false OR postcode_agrees AND typed_town IN (TABLE unheard_of))
 )
@@ -182,7 +202,7 @@ FROM lists JOIN doors USING (stretch, label);
 SET LOCAL enable_nestloop = DEFAULT;
 
 -- An address point belongs to the buildings that it touches, or else to those within the buffer
--- that have no number of their own.
+-- that have no number of their own and that a position could match.
 CREATE TEMP TABLE hits ON COMMIT DROP AS
 WITH points AS MATERIALIZED (
     SELECT lon, lat, near.*
@@ -190,7 +210,7 @@ WITH points AS MATERIALIZED (
     LEFT JOIN LATERAL (
         SELECT source_id, residential, distance_m, distance_m >= 0.02 AS is_beside
         FROM buildings_near(%(collection)s, ST_Point(lon, lat, 4326), %(buffer_m)s)
-        WHERE distance_m < 0.02 OR NOT has_number
+        WHERE distance_m < 0.02 OR NOT has_number AND (residential IS NOT false OR %(all_buildings)s)
         ORDER BY is_beside FETCH FIRST 1 ROW WITH TIES
     ) AS near ON true
 )
@@ -205,7 +225,7 @@ ANALYZE hits (id, role);
 CREATE TEMP TABLE verdicts ON COMMIT DROP AS
 WITH streets AS (
     SELECT id, count(DISTINCT name) AS streets, max(likeness) = 2 AS has_slip,
-           bool_and(town_agrees IS false) AS town_differs, min(corner) AS corner
+           CASE WHEN every(place_doubt IS NOT NULL) THEN min(place_doubt) END AS place_doubt, min(corner) AS corner
     FROM fitting GROUP BY id
 ), spread AS (
     SELECT id, count(DISTINCT source_id) AS candidates, bool_or(role = 'block') AS is_block,
@@ -228,13 +248,14 @@ WITH streets AS (
     SELECT *, rank() OVER (
         PARTITION BY id
         ORDER BY role <> 'itself', CASE WHEN role = 'block' THEN label COLLATE "C" END,
-                 NOT is_whole, NOT is_tag, is_beside, residential IS false
+                 NOT is_whole, is_beside, residential IS false, NOT is_tag
     )
     FROM hits LEFT JOIN middles USING (id)
     WHERE source_id IS NOT NULL AND (role <> 'block' OR number = middle)
 ), best AS (
     SELECT id, count(DISTINCT source_id) AS winners, min(source_id) AS source_id, min(role) AS role,
-           min(distance_m) AS distance_m, bool_and(is_whole) AS is_whole, bool_or(is_beside) AS is_beside
+           min(distance_m) AS distance_m, bool_and(is_whole) AS is_whole, bool_or(is_beside) AS is_beside,
+           bool_or(residential) AS residential
     FROM ranked WHERE rank = 1 GROUP BY id
 )
 SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
@@ -243,6 +264,7 @@ SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
        -- It is a whole address that is not there, so a remote geocoder may know it.
        spread.id IS NULL AND street || label IS NOT NULL AND coalesce(streets, 1) = 1 AS is_unknown,
        CASE WHEN street IS NULL THEN 'its address has no street'
+            WHEN is_date THEN 'a spreadsheet turned its house number into a date'
             WHEN label IS NULL THEN 'its address has no house number'
             WHEN NOT EXISTS (TABLE known) THEN 'the buildings have no addresses'
             WHEN street NOT IN (SELECT typed FROM alike) THEN 'its street was not found'
@@ -255,10 +277,11 @@ SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
        END AS reason,
        CASE WHEN is_block AND (role = 'block' OR candidates > 1) THEN 'its house number is a range'
             WHEN has_slip THEN 'its street is spelled differently'
-            WHEN town_differs THEN 'its postcode agrees but its town does not'
+            WHEN place_doubt IS NOT NULL THEN place_doubt
             WHEN candidates > 1 THEN 'other buildings share its address'
             WHEN role = 'list' OR NOT is_whole THEN 'its house number is part of a list or range'
             WHEN is_beside THEN 'its address point lies beside the building'
+            WHEN NOT (residential OR %(all_buildings)s) THEN 'its building is not residential'
        END AS doubt
 FROM asked LEFT JOIN streets USING (id) LEFT JOIN spread USING (id) LEFT JOIN best USING (id);
 DROP TABLE stretches, spellings, alike, places, fitting, labels, flats, searched, doors, reached, hits;

@@ -5,7 +5,7 @@ UPDATE surveys SET collection_id = %(collection)s, buffer_m = %(buffer_m)s WHERE
 
 -- name: locatable
 -- How many observations can be placed, and how many lie among the buildings as given or swapped.
-SELECT count(geom) AS positions,
+SELECT count(geom) AS positions, count(*) FILTER (WHERE is_rounded(geom)) AS rounded,
        count(*) FILTER (WHERE geom IS NULL AND coalesce(street, address) IS NOT NULL) AS addresses,
        (SELECT count(*) FROM corrections WHERE survey_id = %(survey)s) AS corrections,
        count(*) FILTER (WHERE geom && extent) AS inside,
@@ -51,7 +51,11 @@ SELECT observations.id,
        CASE WHEN eligible THEN 'position' END,
        CASE WHEN eligible THEN distance_m END,
        coalesce(candidates, 0),
-       CASE WHEN candidates > 1 AND distance_m > 0 THEN 'it lies between several buildings' END,
+       CASE WHEN eligible AND is_rounded(geom) THEN 'its position is rounded to about 100 m'
+            WHEN eligible AND distance_m > 0 AND containing > 0 THEN 'it lies in a non-residential neighbour'
+            WHEN candidates > 1 AND distance_m > 0 THEN 'it lies between several buildings'
+            WHEN eligible AND containing_eligible > 1 THEN 'it lies in several buildings'
+       END,
        CASE WHEN geom IS NULL THEN 'it has neither a position nor a street'
             WHEN eligible IS NULL THEN 'no building is within the buffer'
             WHEN NOT eligible THEN 'only non-residential buildings are within the buffer'
@@ -64,7 +68,9 @@ FROM (
     ORDER BY geom  -- Neighbours in turn, so that they find the same pages of the index in the cache.
 ) AS observations
 LEFT JOIN LATERAL (
-    SELECT *, count(*) FILTER (WHERE eligible) OVER () AS candidates
+    SELECT *, count(*) FILTER (WHERE eligible) OVER () AS candidates,
+           count(*) FILTER (WHERE distance_m = 0) OVER () AS containing,
+           count(*) FILTER (WHERE distance_m = 0 AND eligible) OVER () AS containing_eligible
     FROM (
         SELECT source_id, distance_m, residential IS NOT false OR %(all_buildings)s AS eligible
         FROM buildings_near(%(collection)s, geom, %(buffer_m)s)
@@ -73,6 +79,10 @@ LEFT JOIN LATERAL (
              substring(source_id FROM '[0-9]+$')::numeric, source_id
     LIMIT 1
 ) AS best ON true;
+
+-- name: rounded_inside
+SELECT count(*) AS inside FROM observations JOIN matches ON observation_id = id
+WHERE survey_id = %(survey)s AND is_rounded(observations.geom) AND distance_m = 0;
 
 -- name: begin_flood
 CREATE TEMP TABLE flood_polygons (geom geometry) ON COMMIT DROP;

@@ -11,18 +11,13 @@ from floodloss.errors import unknown
 from floodloss.ingest import vectors
 from floodloss.ingest.osm import not_a_building
 from floodloss.ingest.staged import Staged
+from floodloss.ingest.survey.headers import recognise
 from floodloss.ingest.values import as_text
 from floodloss.text import as_json, key
 
 # Columns are looked for under these names, in this order.
 ID_COLUMNS = ("source_id", "building_id", "id", "osm_id", "fid", "objectid")
 TAG_COLUMNS = ("building", "class", "subtype")
-ADDRESS_COLUMNS = {
-    "street": ("street", "addr_street", "addr_stree"),
-    "house_number": ("house_number", "house_numb", "addr_housenumber", "addr_house"),
-    "postcode": ("postcode", "addr_postcode", "addr_postc"),
-    "city": ("city", "addr_city"),
-}
 
 
 def read(path: Path, crs: str | None, layer: str | None, id_column: str | None) -> Iterator[Staged]:
@@ -31,13 +26,17 @@ def read(path: Path, crs: str | None, layer: str | None, id_column: str | None) 
         if id_column and id_column not in names:
             raise unknown("column", id_column, names)
         identifier, tag_column = id_column or _find(names, ID_COLUMNS), _find(names, TAG_COLUMNS)
-        address_columns = [_find(names, ADDRESS_COLUMNS[part]) for part in ADDRESS]
+        standard = {recognise(name)[0]: name for name in reversed(names)}
+        address_columns = [standard.get(part) for part in (*ADDRESS, "house_suffix")]
         records = batch.attributes.to_pylist() or [{} for _ in batch.shapes]
         dimensions = shapely.get_dimensions(batch.shapes).tolist()
         shapes = shapely.to_wkb(_polygons_only(batch.shapes), hex=True)
         for record, geom, dimension in zip(records, shapes, dimensions, strict=True):
             source_id, tag = as_text(record.get(identifier)), as_text(record.get(tag_column))
-            street, number, postcode, city = (as_text(record.get(c)) for c in address_columns)
+            street, number, postcode, city, suffix = (
+                as_text(record.get(column)) for column in address_columns
+            )
+            number = f"{number} {suffix}" if number and suffix else number
             tag = tag and tag.lower()
             reason = not_a_building(tag, record) or _shape_fault(dimension)
             yield Staged(

@@ -46,9 +46,9 @@ def _copy(db: Database, extent: Extent) -> None:
         raise BadInput(f"{extent.file.name} holds no polygons.")
 
 
-def set_aside_far(db: Database, extent: Extent, ids: Row) -> None:
-    db.run("matching.set_aside_far", **ids, distance_m=extent.distance_m)
-    counts = db.one("matching.quality", **ids)
+def set_aside_far(db: Database, extent: Extent, scope: Row) -> None:
+    db.run("matching.set_aside_far", **scope, distance_m=extent.distance_m)
+    counts = db.one("matching.quality", **scope)
     if counts["far_from_flood"] and not counts["matched"]:
         raise BadInput(
             f"No matched building is within {extent.distance_m:g} m of {extent.file.name}. "

@@ -29,11 +29,15 @@ SPELLINGS = {
     "lat": "lat latitude",
     "x": "x easting",
     "y": "y northing",
-    "street": "street streetname addrstreet strasse",
-    "house_number": "housenumber houseno housenr housenumb addrhousenumber hausnummer",
-    "postcode": "postcode postalcode zip zipcode addrpostcode plz",
-    "city": "city town addrcity ort",
-    "address": "address streetaddress fulladdress adresse",
+    # A Shapefile cuts names to ten letters.
+    "street": "street streetname addrstreet addrstree strasse straat straatnaam",
+    "house_number": "housenumber houseno housenr housenum housenumb addrhousenumber addrhouse "
+    "streetnumber streetno hausnummer hausnr hnr huisnummer huisnr",
+    "house_suffix": "housesuffix housenumbersuffix houseletter hausnummerzusatz hausnummernzusatz "
+    "hausnrzusatz hnrzusatz zusatz huisletter toevoeging huisnummertoevoeging",
+    "postcode": "postcode postalcode zip zipcode addrpostcode addrpostc plz postleitzahl",
+    "city": "city town addrcity ort stadt wohnort plaats woonplaats",
+    "address": "address streetaddress fulladdress adresse anschrift adres",
 }
 LENGTHS = ("depth_m", "depth_above_floor_m", "floor_height_m")
 _WITH_UNITS = (*LENGTHS, "loss_ratio", "loss", "value")

@@ -14,7 +14,8 @@ from floodloss.ingest.values import as_text
 _ADVICE = """\
 # How floodloss reads this survey. Edit it, and pass it as --mapping.
 # Standard names: record_id, event, region, flood_type, depth, depth_above_floor, floor_height,
-# loss_ratio, loss, value, lon, lat, x, y, street, house_number, postcode, city, address.
+# loss_ratio, loss, value, lon, lat, x, y, street, house_number, house_suffix, postcode, city,
+# address.
 # A column may have: name, unit, type, missing, labels, order, predictor, private, ignore.
 
 """

@@ -60,6 +60,8 @@ def set_aside_non_records(table: Table, faults: Faults) -> None:
 def require_depth_and_loss(sources: list[Source], mapping: Mapping) -> None:
     names = {source.name for source in sources if source.standard}
     found = f"The columns are: {', '.join(source.header for source in sources[:40])}."
+    if not names:  # The first row may be a record, with its address, and readers see errors.
+        found = "No header names a standard column: does the file have a header row?"
     advice = "Rename one, or give it that `name` in a --mapping file."
     if not names & set(DEPTHS):
         raise BadInput(f"There is no depth column, such as depth_m or depth_cm. {advice} {found}")
@@ -177,6 +179,13 @@ def _standard(
             frame[name] = attributes.levels(source, None, faults)
         elif name in TEXTS:
             frame[name] = source.cells
+    if suffix := fields.get("house_suffix"):  # Without it, 12a would be matched to number 12.
+        if "house_number" not in fields:
+            raise BadInput(
+                f"Column {suffix.header!r} is read as the suffix of a house number, and there is "
+                "no house_number. Name that one, or rename this one, in a --mapping file."
+            )
+        frame["house_number"] += (" " + suffix.cells).fillna("")
     return frame.join(_positions(table, fields, mapping, faults))
 
 
