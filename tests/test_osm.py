@@ -134,7 +134,7 @@ def test_buildings_drawn_in_an_editor_have_negative_ids(load):
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2)])
 def test_compressed_xml(ok, tmp_path, suffix, module):
-    (path := tmp_path / f"b.osm.{suffix}").write_bytes(module.compress(TOWN.encode()))
+    (path := tmp_path / f"b.OSM.{suffix}").write_bytes(module.compress(TOWN.encode()))
     assert ok("load", "buildings", path, "--name", "b")["buildings"] == 6
 
 

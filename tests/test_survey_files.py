@@ -128,9 +128,21 @@ def test_x_and_y_in_a_crs_that_lists_northing_first(check, refused, write):
         ("s.csv", "depth_m,loss_ratio\n1,5,0,5\n2,5,0,7\n", "Decimal commas need"),
         ("s.parquet", "not Parquet", "cannot be read"),
         ("s.xlsx", "not a workbook", "cannot be read"),
-        ("s.gpkg", "not a GeoPackage", "cannot be read"),
+        ("s.gpkg", "not a GeoPackage", "damaged, or not a .gpkg file"),
         ("s.pdf", "a report", "no known format"),
     ],
 )
 def test_unreadable_files_are_refused(refused, write, name, content, cause):
     assert cause in refused("load", "survey", write(name, content), "--name", "s")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_text_among_stored_numbers_may_have_thousands_points(ok, refused, sql, tmp_path, suffix):
+    path = tmp_path / f"s.{suffix}"
+    frame = pd.DataFrame({"depth_m": [1.125], "loss": [125.0], "value": ["250.000"]})
+    (frame.to_excel if suffix == "xlsx" else frame.to_parquet)(path, index=False)
+    command = "load", "survey", path, "--name", "s"
+    assert "'250.000' may be 250 or 250000" in refused(*command)
+    ok(*command, "--decimal", ",")
+    [row] = sql("TABLE report.observations")
+    assert (row["depth_m"], row["loss_ratio"]) == (1.125, 0.0005)

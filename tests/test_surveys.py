@@ -128,9 +128,15 @@ def test_personal_data_reach_no_report(ok, sql, command, db):
 
 
 def test_addresses_are_known_by_their_values_too(ok, command, column):
-    row = '1,0.1,"12 Mill Lane, York",Hauptstr. 4,0241 55123,a@b.org,3 storeys,rural'
-    ok(*command(f"depth_m,rloss,Location,Standort,Call,Write,kind,setting\n{row}"))
-    assert column("attributes") == [{"kind": "3 storeys", "setting": "rural"}]
+    row = '1,0.1,"12 Mill Lane, York",Hauptstr. 4,0241 55123,a@b.org,3 storeys,04/06/2013'
+    ok(*command(f"depth_m,rloss,Location,Standort,Call,Write,kind,seen\n{row}"))
+    assert column("attributes") == [{"kind": "3 storeys", "seen": "04/06/2013"}]
+
+
+def test_text_is_stored_as_typed(ok, command, column):
+    ok(*command('id,depth_m,rloss,"a ""b"""\n\\.,1,0.1,"\\N, ""c"" {}"\nz,1,0.1,'))
+    stored = dict(zip(column("record_id"), column("attributes"), strict=True))
+    assert stored == {"\\.": {'a "b"': '\\N, "c" {}'}, "z": {}}
 
 
 def test_one_address_makes_remarks_private_and_places_do_not_predict(ok, command):

@@ -36,6 +36,7 @@ _COORDINATE = re.compile(
     r"|koord|(rechts|hoch|ost|nord)wert|(breiten|längen|laengen)grad|^gps|^lat_?lo?ng?$|^lon_?lat$"
     r"|^(municipality|village|suburb|locality|gemeinde|gemeente|ortsteil|stadtteil)(_name)?$"
 )
+_DAY = r"\d\d?/\d\d?/\d\d(?:\d\d)?(?: \d\d?:[\d:]+)?"
 _DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?(?: .*)?"
 
 
@@ -49,9 +50,15 @@ def holds_personal_data(texts: pd.Series) -> bool:
     In remarks, one is enough.
     """
     texts = texts.dropna()
-    if texts.head(1000).str[:200].str.contains(_PERSONAL_VALUE, case=False).mean() > 0.2:
+    if _are_personal(texts.head(1000)).mean() > 0.2:
         return True
-    return bool(texts.str.contains(_PERSONAL_VALUE, case=False).any()) and is_free_text(texts)
+    worded = texts[texts.str.contains("[ @/]")]
+    return bool(_are_personal(worded).any()) and is_free_text(texts)
+
+
+def _are_personal(texts: pd.Series) -> pd.Series:
+    # 04/06/2013 is no phone number.
+    return texts.str[:1000].str.contains(_PERSONAL_VALUE, case=False) & ~texts.str.fullmatch(_DAY)
 
 
 def may_predict(name: str, kind: Kind) -> bool:

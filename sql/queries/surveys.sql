@@ -27,9 +27,10 @@ ANALYZE (SKIP_LOCKED) observations (survey_id, id);
 
 -- name: copy_observations
 COPY observations (
-    survey_id, record_id, event, region, flood_type, street, house_number, postcode, city, address,
-    depth_m, depth_above_floor_m, floor_height_m, loss_ratio, loss, value, derived, geom, attributes, private
-) FROM STDIN;
+    record_id, event, region, flood_type, street, house_number, postcode, city, address,
+    depth_m, depth_above_floor_m, floor_height_m, loss_ratio, loss, value, derived, geom, attributes, private,
+    survey_id
+) FROM STDIN (FORMAT csv);
 
 -- name: copy_set_aside
 COPY set_aside (survey_id, record_id, source, source_row, reason, cells) FROM STDIN;

@@ -62,9 +62,11 @@ def read(path: Path) -> Iterator[Staged]:
 def _objects(path: Path, store: osmium.index.LocationTable) -> Iterator[Staged]:
     locations = osmium.NodeLocationsForWays(store)
     locations.ignore_errors()
+    # libosmium knows only suffixes in lower case.
+    file = osmium.io.File(path, next(s for s in SUFFIXES if path.name.lower().endswith(s))[1:])
 
     def scan(entities: osmium.osm.osm_entity_bits, *handlers: Any) -> Iterator[Any]:
-        with osmium.io.Reader(path, entities) as reader:
+        with osmium.io.Reader(file, entities) as reader:
             yield from osmium.OsmFileIterator(reader, *handlers)
 
     @cache

@@ -2,11 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -106,18 +106,34 @@ def _workbook(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
             raise unknown("sheet", options.sheet, book.sheet_names)
         names = [options.sheet] if options.sheet else book.sheet_names
         sheets = {name: _sheet(book, name, path.suffix.lower() != ".ods") for name in names}
-    ranks = {name: _header_rank(rows[:TITLE_ROWS], is_header) for name, rows in sheets.items()}
+    ranks = {
+        name: _header_rank([*_texts(rows[:TITLE_ROWS])], is_header) for name, rows in sheets.items()
+    }
     if len(fitting := [name for name, rank in ranks.items() if rank[0]]) > 1:
         raise BadInput(f"{path.name} has data in sheets {', '.join(fitting)}. Choose with --sheet.")
     name = max(ranks, key=lambda name: ranks[name])
-    cells, overlong = _under_header(sheets[name], -ranks[name][-1])
-    return Table(cells, Notation(options.decimal, typed=True), overlong)
+    rows, top = sheets[name], -ranks[name][-1]
+    cells, overlong = _under_header(_texts(rows), top)
+    written = {
+        _name(position, as_text(header)): _written(column)
+        for position, (header, *column) in enumerate(zip(*rows[top:], strict=True))
+    }
+    return Table(cells, Notation(options.decimal, typed=True, written=written), overlong)
 
 
-def _sheet(book: CalamineWorkbook, name: str, knows_merges: bool) -> list[list[str | None]]:
+def _texts(rows: list[list[Any]]) -> Iterator[Cells]:
+    return ([as_text(cell) for cell in row] for row in rows)
+
+
+def _written(column: Iterable[Any]) -> set[str]:
+    """The cells whose point was typed by a person, and so may part thousands."""
+    return {cell.strip() for cell in column if isinstance(cell, str) and "." in cell}
+
+
+def _sheet(book: CalamineWorkbook, name: str, knows_merges: bool) -> list[list[Any]]:
     """A cell that is merged down a column, such as an event's name, counts for each of its rows."""
     sheet = book.get_sheet_by_name(name, load_merged_cells=knows_merges)
-    rows = [[as_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    rows = sheet.to_python(skip_empty_area=False)
     for (top, column), (bottom, _) in sheet.merged_cell_ranges if knows_merges else ():
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
@@ -129,13 +145,25 @@ def _typed(table: pa.Table, options: TableOptions, points: pd.DataFrame | None =
     cells.index += 1
     if points is not None:
         points.index += 1
-    notation = Notation(options.decimal, typed=True)
+    written = {
+        _name(position, name): _written(cells[position].unique())
+        for position, (name, kind) in enumerate(
+            zip(table.column_names, table.schema.types, strict=True)
+        )
+        if not _is_numeric(kind)
+    }
+    notation = Notation(options.decimal, typed=True, written=written)
     return Table(_named(cells, table.column_names), notation, pd.Index([]), points)
 
 
+def _is_numeric(kind: pa.DataType) -> bool:
+    return any(
+        is_(kind) for is_ in (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal)
+    )
+
+
 def _as_text(column: pa.ChunkedArray) -> pd.Series:
-    kind = column.type
-    if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind):
+    if _is_numeric(column.type):
         # Far faster, and unlike Python it prints float32's 0.1 as 0.1.
         return column.cast(pa.string()).to_pandas().astype("str").replace("nan", None)
     return pd.Series([as_text(cell) for cell in column.to_pylist()], dtype="str")
@@ -177,9 +205,13 @@ def _under_header(rows: Iterable[Cells], position: int) -> tuple[pd.DataFrame, p
     return _named(cells.dropna(how="all"), header), pd.Index(overlong)
 
 
+def _name(position: int, header: str | None) -> str:
+    return " ".join((header or "").split()) or f"unnamed_{position + 1}"
+
+
 def _named(cells: pd.DataFrame, header: Cells) -> pd.DataFrame:
     names = {
-        position: " ".join((name or "").split()) or f"unnamed_{position + 1}"
+        position: _name(position, name)
         for position, name in enumerate(header)
         if (name and name.strip()) or cells[position].notna().any()
     }
@@ -192,9 +224,9 @@ def _named(cells: pd.DataFrame, header: Cells) -> pd.DataFrame:
 
 
 def _usual_mark(cells: pd.DataFrame, otherwise: Mark | None) -> Mark | None:
-    sample = {text for _, column in cells.head(500).items() for text in column.dropna()}
+    sample = pd.Series(cells.head(500).to_numpy().ravel(), dtype="str").drop_duplicates()
     # Coordinates are pasted from maps, with a point, into files of either kind.
-    marks = evident_marks([readings(text) for text in sample if not re.search(r"\.\d{4}", text)])
+    marks = evident_marks(readings(sample[~sample.str.contains(r"\.\d{4}")]))
     if len(marks) > 1:
         return None
     return marks.pop() if marks else otherwise

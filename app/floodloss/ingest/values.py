@@ -1,13 +1,13 @@
 """Cells as people type them: missing values, numbers, units, yes and no."""
 
 import datetime
-import re
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
-from unicodedata import normalize
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from floodloss.errors import BadInput
 
@@ -43,23 +43,11 @@ UNITS = {
     for spelling in spellings.split()
 }
 
-_NUMBER = re.compile(
-    r"(?P<sign>[-+]?)(?P<before>[$€£]|(?:eur|usd|chf) )? ?(?P<inner_sign>-?)"
-    r"(?P<digits>[.,]?[0-9][0-9.,' ]*?)(?P<exponent>e[-+]?[0-9]{1,3})? ?(?P<after>[^0-9 .,]\S*)?"
+_NUMBER = (
+    r"^(?P<sign>[-+−–]?)(?P<before>[$€£]|(?:eur|usd|chf) )? ?(?P<inner_sign>[-−–]?)"
+    r"(?P<digits>[.,]?[0-9][0-9.,'\x{2019} ]*?)(?P<exponent>e[-+]?[0-9]{1,3})? ?"
+    r"(?P<after>[^0-9 .,]\S*)?$"
 )
-_GRAMMARS = {
-    mark: re.compile(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{other}' ][0-9]{{3}})+)(?:[{mark}][0-9]*)?")
-    for mark, other in ((".", ","), (",", "."))
-}
-_TYPOGRAPHY = str.maketrans("−–\u2019", "--'")
-
-
-class Readings(NamedTuple):
-    """What a cell means if its decimal mark is a point, and if it is a comma."""
-
-    point: float | None = None
-    comma: float | None = None
-    unit: str | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +60,8 @@ class Notation:
     """In the file as a whole."""
     typed: bool = False
     """The format stores numbers, which were turned into text with a point."""
+    written: dict[str, set[str]] = field(default_factory=dict)
+    """In such a format, each column's cells that were text already, such as "250.000"."""
 
 
 def as_text(value: Any) -> str | None:
@@ -87,62 +77,57 @@ def as_text(value: Any) -> str | None:
     return str(value).replace("\0", "").strip() or None
 
 
-def readings(text: str) -> Readings:
-    """Read a cell both ways.
+def readings(texts: pd.Series) -> pd.DataFrame:
+    """What each cell means if the decimal mark is a point, and if it is a comma, and its unit.
 
-    >>> readings("1.234")
-    Readings(point=1.234, comma=1234.0, unit=None)
-    >>> readings("-0,5 m")
-    Readings(point=None, comma=-0.5, unit='m')
+    >>> readings(pd.Series(["1.234", "-0,5 m"])).to_dict("list")
+    {'.': [1.234, nan], ',': [1234.0, -0.5], 'unit': [nan, 'm']}
     """
-    if not (parts := _NUMBER.fullmatch(normalize("NFKC", text).translate(_TYPOGRAPHY).lower())):
-        return Readings()
-    spelling = (parts["before"] or parts["after"] or "").strip()
-    if spelling and spelling not in UNITS:
-        return Readings()
-    sign = -1 if "-" in (parts["sign"], parts["inner_sign"]) else 1
+    plain = pc.utf8_lower(pc.utf8_normalize(pa.array(texts.astype("str")), "NFKC"))
+    parts = pa.table({"": pc.extract_regex(plain, _NUMBER)}).flatten().to_pandas()
+    parts = parts.set_axis(texts.index).rename(columns=lambda name: name[1:])
+    spelling = parts["before"].where(parts["before"] != "", parts["after"]).str.strip()
+    digits = parts["digits"].where(spelling.isin(["", *UNITS]))
+    sign = np.where((parts["sign"] + parts["inner_sign"]).isin(["", "+"]), 1, -1)
 
-    def value(mark: str) -> float | None:
-        if not _GRAMMARS[mark].fullmatch(parts["digits"]):
-            return None
-        plain = re.sub(f"[^0-9{mark}]", "", parts["digits"]).replace(",", ".")
-        number = sign * float(plain + (parts["exponent"] or ""))
-        return number + 0.0 if abs(number) < np.inf else None
+    read = pd.DataFrame(index=texts.index)
+    for mark, other in (".,", ",."):
+        whole = f"[0-9]*|[1-9][0-9]{{0,2}}(?:[{other}'\u2019 ][0-9]{{3}})+"
+        sound = digits.where(digits.str.fullmatch(rf"(?:{whole})(?:[{mark}][0-9]*)?"))
+        bare = sound.str.replace(f"[^0-9{mark}]", "", regex=True).str.replace(",", ".")
+        number = pa.array(bare + parts["exponent"]).cast("double").to_numpy(zero_copy_only=False)
+        read[mark] = np.where(np.isfinite(number), sign * number + 0.0, np.nan)
+    return read.assign(unit=spelling[spelling != ""].map(UNITS))
 
-    return Readings(value("."), value(","), UNITS.get(spelling))
 
-
-def evident_marks(cells: list[Readings]) -> set[Mark]:
-    """The decimal marks without which some of these cells would not be numbers."""
-    return {
-        "." if cell.comma is None else ","
-        for cell in cells
-        if (cell.point is None) != (cell.comma is None)
-    }
+def evident_marks(read: pd.DataFrame) -> set[Mark]:
+    """The decimal marks without which some of these readings would not be numbers."""
+    only = read[read["."].isna() != read[","].isna()]
+    return {mark for mark in get_args(Mark) if only[mark].notna().any()}
 
 
 def numbers(cells: pd.Series, notation: Notation, is_money: bool = False) -> pd.DataFrame:
     """Each cell's `value` (NaN if it is missing or no number) and the `unit` typed beside it."""
-    codes, texts = pd.factorize(cells)
-    read = [readings(text) for text in texts.tolist()]
+    codes, distinct = pd.factorize(cells)
+    texts = pd.Series(distinct, dtype="str")
+    read = readings(texts)
+    if notation.typed:
+        stored = texts.str.contains(".", regex=False) & read["."].notna()
+        stored &= ~texts.isin(notation.written.get(str(cells.name), ()))
+        read.loc[stored, ","] = read["."]
     evident = evident_marks(read)
     certain = notation.stated or (next(iter(evident)) if len(evident) == 1 else None)
     mark = certain or (None if evident else notation.usual)
 
-    def value(text: str, cell: Readings) -> float | None:
-        if cell.point is None or cell.comma is None or cell.point == cell.comma:
-            return cell.comma if cell.point is None else cell.point
-        if notation.typed and "." in text:
-            return cell.point
-        # Whatever other columns do, "300.000" is an odd way to write 300 euros.
-        if mark is None or (is_money and not certain and mark in text):
-            raise BadInput(
-                f"Column {cells.name!r}, row {cells.index[cells == text][0]}: {text!r} may be "
-                f"{cell.point:g} or {cell.comma:g}. Name the decimal mark with --decimal."
-            )
-        return cell.point if mark == "." else cell.comma
-
-    # A missing cell's code is -1, which picks the None at the end.
-    values = np.array([*map(value, texts.tolist(), read), None], dtype=float)
-    units = np.array([*(cell.unit for cell in read), None], dtype=object)
-    return pd.DataFrame({"value": values[codes], "unit": units[codes]}, index=cells.index)
+    open_ = read["."].notna() & read[","].notna() & (read["."] != read[","])
+    if mark:  # Whatever other columns do, "300.000" is an odd way to write 300 euros.
+        open_ &= texts.str.contains(mark, regex=False) & (is_money and not certain)
+    if open_.any():
+        text, point, comma = texts[first := open_.idxmax()], *read.loc[first, [".", ","]]
+        raise BadInput(
+            f"Column {cells.name!r}, row {cells.index[cells == text][0]}: {text!r} may be "
+            f"{point:g} or {comma:g}. Name the decimal mark with --decimal."
+        )
+    value = read[mark or "."].fillna(read["."]).fillna(read[","])
+    found = pd.DataFrame({"value": value, "unit": read["unit"].astype(object)})
+    return found.reindex(codes).set_axis(cells.index)  # A missing cell's code is -1.

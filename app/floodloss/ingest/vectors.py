@@ -53,7 +53,10 @@ def read(path: Path, wanted: str, crs: str | None, layer: str | None) -> Iterato
         zipfile.BadZipFile,
         OSError,
     ) as error:
-        raise BadInput(f"{path.name} cannot be read: {error}") from error
+        cause = str(error)
+        if "not recognized as" in cause:  # GDAL goes on to advise a syntax that does not work here.
+            cause = f"it is empty, damaged, or not a {suffix} file of features."
+        raise BadInput(f"{path.name} cannot be read: {cause}") from error
 
 
 def parse_crs(given: Any, what: str) -> CRS:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from floodloss.errors import BadInput, unknown
 from floodloss.ingest.survey.mapping import ColumnRule, Mapping
-from floodloss.ingest.values import METRES, MISSING, UNITS, as_text, readings
+from floodloss.ingest.values import METRES, MISSING, UNITS, as_text
 from floodloss.requests import MAX_NAME_BYTES
 from floodloss.text import key
 
@@ -129,7 +129,7 @@ def _is_any(cells: pd.Series, codes: list[str]) -> pd.Series:
     """The code -99 also stands for "-99.0" and "-99,00"."""
     patterns = [
         re.escape(code).replace(r"\.", "[.,]") + ("(?:[.,]?0+)?" if "." in code else "(?:[.,]0+)?")
-        if readings(code).point is not None
+        if re.fullmatch(r"-?[\d.]+", code)
         else re.escape(code)
         for code in codes
     ]

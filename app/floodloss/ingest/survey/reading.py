@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import pandas as pd
 
@@ -110,8 +109,10 @@ def read(
 def complete(given: pd.DataFrame, faults: Faults) -> pd.DataFrame:
     """All standard columns, with those filled in that follow from others."""
     frame = given.reindex(columns=[*TEXTS, *NUMBERS]).astype(dict.fromkeys(NUMBERS, float))
-    gaps = frame[list(DERIVABLE)].isna().to_numpy().tolist()
-    frame["derived"] = [list(compress(DERIVABLE, row)) for row in gaps]
+    names = pd.Series("", frame.index, "str")
+    for name in DERIVABLE:
+        names = names.mask(frame[name].isna(), names + f",{name}")
+    frame["derived"] = "{" + names.str[1:] + "}"  # As PostgreSQL writes an array.
     depth, above_floor, floor = (frame[name] for name in LENGTHS)
     frame["depth_above_floor_m"] = above_floor.fillna((depth - floor).round(quantities.DIGITS))
     frame["depth_m"] = depth.fillna((above_floor + floor).round(quantities.DIGITS))

@@ -1,17 +1,21 @@
 """Writing a survey's records to the database."""
 
-from collections.abc import Iterator
+import io
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from floodloss.db import Database
+from floodloss.db.queries import query
 from floodloss.errors import BadInput
 from floodloss.ingest.faults import Faults
 from floodloss.ingest.survey.reading import NUMBERS, TEXTS, Records
 from floodloss.text import as_json, key
 
+BATCH_ROWS = 10_000
 STORED = [name for name in (*TEXTS, *NUMBERS, "derived") if name not in ("lon", "lat")]
 
 
@@ -20,16 +24,16 @@ def add(
 ) -> None:
     kept = records.standard[faults.sound]
     points = "SRID=4326;POINT(" + kept["lon"].astype("str") + " " + kept["lat"].astype("str") + ")"
-    rows = zip(
-        cells(kept[STORED].assign(geom=points)),
-        documents(records.attributes[faults.sound]),
-        documents(records.private[faults.sound]),
-        strict=True,
+    rows = kept[STORED].assign(
+        geom=points,
+        attributes=documents(records.attributes[faults.sound]),
+        private=documents(records.private[faults.sound]),
+        survey_id=survey_id,
     )
-    db.copy_rows(
-        "surveys.copy_observations",
-        ((survey_id, *standard, attributes, private) for standard, attributes, private in rows),
-    )
+    with db.cursor().copy(query("surveys.copy_observations")) as copy:
+        for batch in pa.Table.from_pandas(rows, preserve_index=False).to_batches(BATCH_ROWS):
+            csv.write_csv(batch, text := io.BytesIO(), csv.WriteOptions(include_header=False))
+            copy.write(text.getvalue())
     aside = ~faults.sound
     rejected = zip(
         records.standard["record_id"][aside],
@@ -94,16 +98,19 @@ def take_for_correction(
     )
 
 
-def documents(frame: pd.DataFrame) -> Iterator[str]:
+def documents(frame: pd.DataFrame) -> pd.Series:
     """Each row as a JSON object, without its missing values. Whole numbers lose their ".0"."""
-    names = list(frame.columns)
-    for row in cells(frame):
-        document = {
-            name: int(value) if isinstance(value, float) and value.is_integer() else value
-            for name, value in zip(names, row, strict=True)
-            if value is not None
-        }
-        yield as_json(document)
+    members = pd.Series("", frame.index, "str")
+    for name, column in frame.items():
+        codes, values = pd.factorize(column)
+        texts = [f",{as_json(name)}:{as_json(_whole(value))}" for value in values.tolist()]
+        # A missing value's code is -1, which picks the nothing at the end.
+        members += pd.array([*texts, ""], dtype="str")[codes]
+    return "{" + members.str[1:] + "}"
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def cells(frame: pd.DataFrame) -> list[list[Any]]:
