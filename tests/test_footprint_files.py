@@ -65,6 +65,19 @@ def test_a_zipped_folder_with_a_shapefile_in_three_dimensions(check, tmp_path):
     check(tmp_path / "town.zip")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_shapefile_that_declares_no_encoding(load, tmp_path, encoding):
+    TOWN.assign(Höhe=7).to_file(tmp_path / "b.shp", encoding=encoding)
+    (tmp_path / "b.cpg").unlink()
+    attributes = load(tmp_path / "b.shp")[0]["attributes"]
+    assert (attributes["city"], attributes["Höhe"]) == ("Düren", 7)
+
+
+def test_geojson_must_be_utf8(refused, write):
+    path = write("b.geojson", TOWN.to_json(ensure_ascii=False), "cp1252")
+    assert "Save it as UTF-8" in refused("load", "buildings", path, "--name", "b")
+
+
 def test_a_missing_or_wrong_crs_names_the_option(check, refused, write, tmp_path):
     TOWN.to_crs(25832).to_file(tmp_path / "b.shp")
     (tmp_path / "b.prj").unlink()

@@ -9,6 +9,8 @@ import shapely
 from shapely import box
 from support import osm_xml
 
+from floodloss.ingest import osm
+
 HOUSE = {"building": "house"}
 YES = {"building": "yes"}
 
@@ -136,6 +138,22 @@ def test_buildings_drawn_in_an_editor_have_negative_ids(load):
 def test_compressed_xml(ok, tmp_path, suffix, module):
     (path := tmp_path / f"b.OSM.{suffix}").write_bytes(module.compress(TOWN.encode()))
     assert ok("load", "buildings", path, "--name", "b")["buildings"] == 6
+
+
+def test_objects_stream_and_their_nodes_are_kept_on_disk(write, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    objects = osm.read(write("b.osm", TOWN))
+    next(objects)
+    [index] = tmp_path.glob("floodloss-*/nodes")
+    with index.open("rb") as file:
+        assert int.from_bytes(file.read(8), "little") == 1  # The first node's id.
+    assert list(objects)
+    assert not index.exists()
+
+
+def test_a_box_limits_the_load(load):
+    houses = osm_xml((box(0, 0, 10, 10), HOUSE), (box(500, 0, 510, 10), HOUSE))
+    assert list(load(houses, "--bbox", "6.105,50.7,6.2,50.9")) == ["way/2"]
 
 
 def test_a_failed_load_leaves_the_earlier_version_and_no_litter(load, refused, write, sql, db):

@@ -69,6 +69,7 @@ def test_faulty_rows_are_kept_with_their_reason(ok, sql, command, column):
     [
         ("depth,rloss\n35,0.1", "'depth' has no unit", ("--depth-unit", "cm"), (0.35, 0.1)),
         ("depth_m,rloss\n35,0.1", "not plausible in m: row 2", ("--depth-unit", "cm"), (0.35, 0.1)),
+        ("depth_m,rloss\n1200,0.1", "not plausible in m", ("--depth-unit", "mm"), (1.2, 0.1)),
         ("depth_cm,rloss\n1.5,0.1", "looks like metres", ("--depth-unit", "m"), (1.5, 0.1)),
         ("depth_m,rloss\n1,12", "like percentages", ("--loss-unit", "percent"), (1, 0.12)),
         ("depth_m,loss %\n1,0.5", "like ratios", ("--loss-unit", "ratio"), (1, 0.5)),

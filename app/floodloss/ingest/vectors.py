@@ -55,7 +55,7 @@ def read(path: Path, wanted: str, crs: str | None, layer: str | None) -> Iterato
     ) as error:
         cause = str(error)
         if "not recognized as" in cause:  # GDAL goes on to advise a syntax that does not work here.
-            cause = f"it is empty, damaged, or not a {suffix} file of features."
+            cause = f"it is empty, damaged, or not a {suffix} file of features in UTF-8."
         raise BadInput(f"{path.name} cannot be read: {cause}") from error
 
 
@@ -109,10 +109,17 @@ def _gdal(path: Path, wanted: str, layer: str | None) -> Iterator[tuple[pa.Table
         warnings.simplefilter("ignore")
         source, layer = _choose_layer(path, wanted, layer)
         with pyogrio.open_arrow(
-            source, layer=layer, batch_size=BATCH_ROWS, return_fids=True, use_pyarrow=True
+            source,
+            layer=layer,
+            encoding="cp1252" if _is_windows_shapefile(source) else None,
+            batch_size=BATCH_ROWS,
+            return_fids=True,
+            use_pyarrow=True,
         ) as (meta, batches):
             geometry = meta["geometry_name"] or "wkb_geometry"
             for batch in batches:
+                if not _is_utf8(batch):
+                    raise BadInput(f"{path.name} holds text that is not UTF-8. Save it as UTF-8.")
                 try:
                     shapes = _from_wkb(batch[geometry].to_pylist())
                 except NotImplementedError:  # Arcs, which only this slower reader straightens.
@@ -123,6 +130,24 @@ def _gdal(path: Path, wanted: str, layer: str | None) -> Iterator[tuple[pa.Table
                 if meta["fid_column"] in ("OGC_FID", *meta["fields"]):
                     attributes = attributes.remove_column(0)
                 yield attributes, shapes, meta["crs"]
+
+
+def _is_windows_shapefile(source: str) -> bool:
+    """Older Windows programs write their own encoding, and do not declare it."""
+    if not source.lower().endswith(".shp"):
+        return False
+    options = {"read_geometry": False, "return_fids": True, "use_pyarrow": True}
+    with pyogrio.open_arrow(source, **options) as (meta, batches):
+        return meta["encoding"] != "UTF-8" and not all(map(_is_utf8, batches))
+
+
+def _is_utf8(batch: pa.RecordBatch) -> bool:
+    try:
+        batch.validate(full=True)
+        batch.schema.names  # noqa: B018  Reading them decodes them.
+    except (pa.ArrowInvalid, UnicodeDecodeError):
+        return False
+    return True
 
 
 def _from_wkb(blobs: Any) -> Shapes:
