@@ -142,8 +142,8 @@ def test_text_is_stored_as_typed(ok, command, column):
 
 def test_one_address_makes_remarks_private_and_places_do_not_predict(ok, command):
     remarks = [*(f"seen by team {n}" for n in range(30)), "now lives at Hauptstr. 4"]
-    rows = "".join(f"\n1,0.1,{remark},2500100,Lauf,2" for remark in remarks)
-    ok(*command(f"depth_m,rloss,remark,Rechtswert,Gemeinde,storeys{rows}"))
+    rows = "".join(f"\n1,0.1,{remark},2500100,Lauf,Kim,2" for remark in remarks)
+    ok(*command(f"depth_m,rloss,remark,Rechtswert,Gemeinde,Interviewer,storeys{rows}"))
     roles = {column["name"]: column["role"] for column in ok("survey", "show", "s")["columns"]}
     assert roles == {"Rechtswert": "other", "Gemeinde": "other", "storeys": "predictor"}
 

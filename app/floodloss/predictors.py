@@ -13,7 +13,7 @@ _PERSONAL = re.compile(
     r"addr|adres|anschrift|strasse|post_?code|postal|zip_?code|phone|telefon|e_?mail|ha?ui?s_?n"
     r"|(^|_)(street|str|road|plz|zip)(_(name|no|nr|number|and_\w+|\d))?$|^house_?(no|nr|num)"
     r"|^((first|last|sur|full|family|owner|respondent|contact|vor|nach)_?)?name$"
-    r"|^(owner|contact|tel|mobile|handy)$"
+    r"|^(owner|contact|tel|mobile|handy|interviewer|surveyor|respondent)$"
 )
 _PERSONAL_VALUE = (
     r"\S+@\S+\.\w+|^(?:\+|\(?0)\d+\)?[ /]\d[\d /-]{3,}$"

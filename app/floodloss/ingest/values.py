@@ -123,10 +123,10 @@ def numbers(cells: pd.Series, notation: Notation, is_money: bool = False) -> pd.
     if mark:  # Whatever other columns do, "300.000" is an odd way to write 300 euros.
         open_ &= texts.str.contains(mark, regex=False) & (is_money and not certain)
     if open_.any():
-        text, point, comma = texts[first := open_.idxmax()], *read.loc[first, [".", ","]]
+        text, first = texts[open_].iloc[0], read[open_].iloc[0]
         raise BadInput(
             f"Column {cells.name!r}, row {cells.index[cells == text][0]}: {text!r} may be "
-            f"{point:g} or {comma:g}. Name the decimal mark with --decimal."
+            f"{first['.']:g} or {first[',']:g}. Name the decimal mark with --decimal."
         )
     value = read[mark or "."].fillna(read["."]).fillna(read[","])
     found = pd.DataFrame({"value": value, "unit": read["unit"].astype(object)})
