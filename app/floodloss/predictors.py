@@ -10,10 +10,10 @@ from floodloss.text import key
 MANY_LEVELS = 20
 
 _PERSONAL = re.compile(
-    r"addr|adres|anschrift|strasse|post_?code|postal|zip_?code|phone|telefon|e_?mail|haus_?n"
+    r"addr|adres|anschrift|strasse|post_?code|postal|zip_?code|phone|telefon|e_?mail|ha?ui?s_?n"
     r"|(^|_)(street|str|road|plz|zip)(_(name|no|nr|number|and_\w+|\d))?$|^house_?(no|nr|num)"
     r"|^((first|last|sur|full|family|owner|respondent|contact|vor|nach)_?)?name$"
-    r"|^(owner|contact|tel|mobile|handy)$"
+    r"|^(owner|contact|tel|mobile|handy|interviewer|surveyor|respondent)$"
 )
 _PERSONAL_VALUE = (
     r"\S+@\S+\.\w+|^(?:\+|\(?0)\d+\)?[ /]\d[\d /-]{3,}$"
@@ -33,7 +33,10 @@ _IDENTIFIER = re.compile(
 )
 _COORDINATE = re.compile(
     r"(^|_)(lon|lat|lng|longitude|latitude|easting|northing|x|y|wkt|geom|geometry)(_|$)|coord|utm"
+    r"|koord|(rechts|hoch|ost|nord)wert|(breiten|längen|laengen)grad|^gps|^lat_?lo?ng?$|^lon_?lat$"
+    r"|^(municipality|village|suburb|locality|gemeinde|gemeente|ortsteil|stadtteil)(_name)?$"
 )
+_DAY = r"\d\d?/\d\d?/\d\d(?:\d\d)?(?: \d\d?:[\d:]+)?"
 _DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?(?: .*)?"
 
 
@@ -42,9 +45,20 @@ def is_personal(name: str) -> bool:
 
 
 def holds_personal_data(texts: pd.Series) -> bool:
-    """Whether addresses, phone numbers or e-mail addresses are common, whatever the header."""
-    sample = texts.dropna().head(1000).str[:200]
-    return bool(sample.str.contains(_PERSONAL_VALUE, case=False).mean() > 0.2)
+    """Whether addresses, phone numbers or e-mail addresses are common, whatever the header.
+
+    In remarks, one is enough.
+    """
+    texts = texts.dropna()
+    if _are_personal(texts.head(1000)).mean() > 0.2:
+        return True
+    worded = texts[texts.str.contains("[ @/]")]
+    return bool(_are_personal(worded).any()) and is_free_text(texts)
+
+
+def _are_personal(texts: pd.Series) -> pd.Series:
+    # 04/06/2013 is no phone number.
+    return texts.str[:1000].str.contains(_PERSONAL_VALUE, case=False) & ~texts.str.fullmatch(_DAY)
 
 
 def may_predict(name: str, kind: Kind) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from floodloss.errors import BadInput, unknown
 from floodloss.ingest.survey.mapping import ColumnRule, Mapping
-from floodloss.ingest.values import METRES, MISSING, UNITS, as_text, readings
+from floodloss.ingest.values import METRES, MISSING, UNITS, as_text
 from floodloss.requests import MAX_NAME_BYTES
 from floodloss.text import key
 
@@ -29,11 +29,15 @@ SPELLINGS = {
     "lat": "lat latitude",
     "x": "x easting",
     "y": "y northing",
-    "street": "street streetname addrstreet strasse",
-    "house_number": "housenumber houseno housenr housenumb addrhousenumber hausnummer",
-    "postcode": "postcode postalcode zip zipcode addrpostcode plz",
-    "city": "city town addrcity ort",
-    "address": "address streetaddress fulladdress adresse",
+    # A Shapefile cuts names to ten letters.
+    "street": "street streetname addrstreet addrstree strasse straat straatnaam",
+    "house_number": "housenumber houseno housenr housenum housenumb addrhousenumber addrhouse "
+    "streetnumber streetno hausnummer hausnr hnr huisnummer huisnr",
+    "house_suffix": "housesuffix housenumbersuffix houseletter hausnummerzusatz hausnummernzusatz "
+    "hausnrzusatz hnrzusatz zusatz huisletter toevoeging huisnummertoevoeging",
+    "postcode": "postcode postalcode zip zipcode addrpostcode addrpostc plz postleitzahl",
+    "city": "city town addrcity ort stadt wohnort plaats woonplaats",
+    "address": "address streetaddress fulladdress adresse anschrift adres",
 }
 LENGTHS = ("depth_m", "depth_above_floor_m", "floor_height_m")
 _WITH_UNITS = (*LENGTHS, "loss_ratio", "loss", "value")
@@ -125,7 +129,7 @@ def _is_any(cells: pd.Series, codes: list[str]) -> pd.Series:
     """The code -99 also stands for "-99.0" and "-99,00"."""
     patterns = [
         re.escape(code).replace(r"\.", "[.,]") + ("(?:[.,]?0+)?" if "." in code else "(?:[.,]0+)?")
-        if readings(code).point is not None
+        if re.fullmatch(r"-?[\d.]+", code)
         else re.escape(code)
         for code in codes
     ]
