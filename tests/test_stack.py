@@ -126,6 +126,10 @@ def test_the_demo_runs_twice_from_a_wheel_outside_the_checkout(floodloss, tmp_pa
     assert mae["footprints"] < 0.85 * min(mae["shuffled_footprints"], mae["depth_alone"])
     assert first["synthetic"]
     assert first["scores"] == second["scores"]
+    losses, again = first["assessment"], second["assessment"]
+    assert 0 < losses["ead_low"] < losses["ead"] < losses["ead_high"]
+    assert (losses["assessment"], losses["synthetic"]) == (again["assessment"], True)
+    assert losses["ead"] == pytest.approx(again["ead"])
 
 
 def test_the_demo_on_real_footprints(floodloss, data):

@@ -9,6 +9,7 @@ from floodloss.db import Database, Row
 from floodloss.errors import BadInput, unknown
 from floodloss.models import model_page, store
 from floodloss.reporting import study_page
+from floodloss.reporting.assessment import page as assessment_page
 from floodloss.reporting.export import drafting
 from floodloss.reporting.page import Page
 from floodloss.requests import Name, Request
@@ -17,6 +18,7 @@ from floodloss.requests import Name, Request
 KINDS: dict[str, tuple[Callable[[Database], list[Row]], Callable[[Database, str], Page]]] = {
     "study": (lambda db: db.rows("studies.list"), study_page.page),
     "model": (store.listed, model_page.page),
+    "assessment": (lambda db: db.rows("assessments.list"), assessment_page.page),
 }
 
 

@@ -74,7 +74,7 @@ def test_homes_and_unknown_uses_are_covered_by_default(town):
     town.build(over(0, building="house"), over(1, building="yes"), over(2, building="garage"))
     default = town.assess()
     assert (default["buildings"], default["left_out"]) == (2, 1)
-    assert "no homes: 1" in default["notes"][0]
+    assert "not residential: 1" in default["notes"][0]
     assert town.assess("--all-buildings")["buildings"] == 3
 
 

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,7 @@ from floodloss.cli.output import Row, say, show
 NAME = "synthetic-demo"
 SEED = 2021
 RECORDS = 1800
+VALUE_PER_M2 = 2000
 
 
 def demo(
@@ -28,7 +29,10 @@ def demo(
     json: Json = False,
 ) -> None:
     """Run the main job on a synthetic town and flood."""
-    from floodloss.demo import flood, town
+    from floodloss.assessment import submission
+    from floodloss.demo import flood, river, town
+    from floodloss.models import store
+    from floodloss.reporting.assessment import summary
     from floodloss.settings import home
     from floodloss.stack import services
     from floodloss.studies import results
@@ -41,12 +45,17 @@ def demo(
             say("", f"$ floodloss {shlex.join(command)}")
             app(command, standalone_mode=False)
 
+    def derived(name: str) -> dict[str, Any]:
+        hazards = [f"{name}-{years}y" for years in river.LEVELS_M]
+        return {"model": f"{name}-model", "assessment": f"{name}-losses", "hazards": hazards}
+
     folder = home() / "demo"
     footprints, survey = osm or folder / "synthetic-town.osm.pbf", folder / "synthetic-survey.csv"
     design = folder / "synthetic-study.toml"
     with database() as db:
         names = (NAME if number == 1 else f"{NAME}-{number}" for number in count(1))
-        name = next(name for name in names if not db.one("demo.is_taken", name=name)["taken"])
+        name = next(n for n in names if not db.one("demo.is_taken", name=n, **derived(n))["taken"])
+        model, assessment, hazards = derived(name).values()
         if not db.rows("workers.list"):
             services.start_worker(db)
         folder.mkdir(parents=True, exist_ok=True)
@@ -62,13 +71,28 @@ def demo(
         run("match", name, "--buildings", name)
         if db.first("studies.lock", name=name):
             results.delete(db, name)
+        if db.first("assessments.lock", name=assessment):
+            submission.delete(db, assessment)
+        if db.first("models.lock", name=model):
+            store.delete(db, model)
         run("dataset", "create", name, "--survey", name, "--replace")
         run("study", "run", design, "--dataset", name, *afresh)
+        run("train", model, "--dataset", name)
+        for years, hazard in zip(river.LEVELS_M, hazards, strict=True):
+            river.write_map(db, name, path := folder / f"synthetic-{years}y.tif", years)
+            about = ("--unit", "m", "--return-period", years, "--synthetic", "--replace")
+            run("load", "hazard", path, "--name", hazard, *about)
+        what = ("--buildings", name, "--hazard", *hazards, "--model", model)
+        run("assess", assessment, *what, "--value-per-m2", VALUE_PER_M2, "--currency", "EUR")
         study = results.describe(db, name) | {"folder": folder, "rule": flood.RULE}
+        study["assessment"] = summary.describe(db, assessment)
     show(study, json, _render)
 
 
 def _render(study: Row) -> None:
+    from floodloss.reporting.assessment import summary
+
+    assessment = study["assessment"]
     mae = {row["model"]: row["mean"] for row in study["scores"] if row["metric"] == "mae"}
 
     def against(model: str) -> str:
@@ -88,10 +112,14 @@ def _render(study: Row) -> None:
         f"  depth alone                     {against('depth_alone')}",
         "Shuffled footprints are the fair yardstick: any extra columns help a one-column forest.",
         "",
+        "A model of these losses, applied to three synthetic floods of a river, in EUR:",
+        f"  {summary.annual(assessment)[0]}",
+        "",
         f"The files are in {study['folder']}. Try next:",
         f'  {floodloss} sql "SELECT model, metric, mean, sd FROM report.scores"',
         f"  {floodloss} study run footprints --dataset {study['dataset']} --name paper --quick",
         f"  {floodloss} report {study['study']} -o demo.html",
+        f"  {floodloss} report {assessment['assessment']} -o losses.html",
         f"  {floodloss} demo --osm your-town.osm.pbf",
         f"  {floodloss} load survey your-survey.csv --name mine --dry-run",
         f"  {floodloss} down    (stops the database and the worker)",

@@ -8,7 +8,6 @@ from floodloss.errors import BadInput
 from floodloss.exchange.curve import Curve, choose, column, points
 from floodloss.ingest import tables
 from floodloss.ingest.survey.headers import recognise
-from floodloss.ingest.values import Readings, readings
 from floodloss.text import decode, key
 
 FIAT_DEPTH = "water depth"
@@ -40,7 +39,8 @@ def write_damagescanner(curve: Curve, sampling: str, path: Path) -> None:
 
 
 def _is_header(names: list[str]) -> bool:
-    return bool(names) and not names[0].startswith("#") and readings(names[0]) == Readings()
+    """Neither one of Delft-FIAT's comments, nor a row that starts with a depth."""
+    return bool(names) and not re.fullmatch(r"#.*|[-+−]?[\d.,]+.{0,3}", names[0])
 
 
 def _stated_unit(path: Path) -> str | None:

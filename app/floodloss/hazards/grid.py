@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from affine import Affine
@@ -45,7 +45,7 @@ class Grid:
         return a * column + b * row + c, d * column + e * row + f
 
     def locate(
-        self, x: Floats, y: Floats, crs: str = LON_LAT, leaders: NDArray[np.intp] | None = None
+        self, x: Floats, y: Floats, crs: str = LON_LAT, leaders: NDArray[Any] | None = None
     ) -> tuple[Floats, Floats]:
         """Columns and rows; NaN where the grid's CRS does not reach.
 

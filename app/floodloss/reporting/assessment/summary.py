@@ -11,13 +11,13 @@ SAMPLINGS = {
     "point": "the water at one point inside the footprint",
 }
 COUNTED = {
-    "left_out": "Buildings left out as no homes: {}. --all-buildings takes them in.",
-    "no_data": "Buildings off the map or on cells with no data: {}. Their loss is unknown, and is in "
-    "no total. If the map leaves dry land empty, load it with --nodata-is-dry.",
-    "partly_known": "Wet buildings that lie partly on no data: {}. They are judged by the known part.",
+    "left_out": "Buildings left out as not residential: {}. Use --all-buildings to take them in.",
+    "no_data": "Buildings off the map or on cells with no data: {}. Their loss is unknown, and is "
+    "in no total. If the map leaves dry land empty, load it with --nodata-is-dry.",
+    "partly_known": "Wet buildings that lie partly on no data: {}. Only the known part counts.",
     "no_value": "Wet buildings with no value: {}. Their loss is unknown, and is in no total.",
-    "ead_incomplete": "Buildings whose loss is unknown on some map: {}. Only their known losses are "
-    "in the expected annual damage.",
+    "ead_incomplete": "Buildings whose loss is unknown on some map: {}. Only their known losses "
+    "are in the expected annual damage.",
     "ead_falling": "Buildings whose loss falls as the flood gets rarer: {}. See `falls` in "
     "report.annual_losses.",
 }
@@ -74,8 +74,8 @@ def table(assessment: Row) -> list[dict[str, str]]:
             "No data": f"{total['no_data']:,}",
             loss_title(assessment): money(total["loss"]),
             "90% interval": interval(total["loss_low"], total["loss_high"]),
-            "Outside applicability": _share(total, "loss_not_applicable"),
-            "From barely wet": _share(total, "loss_barely_wet"),
+            "Outside applicability": share(total, "loss_not_applicable"),
+            "From barely wet": share(total, "loss_barely_wet"),
         }
         for total in assessment["totals"]
     ]
@@ -93,7 +93,7 @@ def annual(assessment: Row) -> list[str]:
     return [figure, assessment["ead_convention"]]
 
 
-def _share(total: Row, part: str) -> str:
+def share(total: Row, part: str) -> str:
     if not total["loss"]:
         return ""
     return "<1%" if 0 < (share := total[part] / total["loss"]) < 0.005 else f"{share:.0%}"
