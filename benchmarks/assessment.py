@@ -1,4 +1,4 @@
-"""Time `floodloss assess` on Kampen beside DamageScanner, and its memory at ten times the buildings.
+"""Time `floodloss assess` on Kampen beside DamageScanner, and its memory at ten times the size.
 
     python benchmarks/assessment.py DATA PYTHON [--runs 5]
 
@@ -37,7 +37,7 @@ def prepare(kampen: Path, folder: Path) -> None:
     floodloss("curves", "import", folder / "line.csv", "--name", "line", *kind)
     floodloss("curves", "export", "line", *kind, "--curve", "building", "-o", folder / "out.csv")
     query = "SELECT geom AS geometry FROM report.buildings WHERE collection = 'kampen'"
-    floodloss("sql", query, "-o", folder / "kampen.parquet")
+    floodloss("sql", query, "-o", folder / "kampen.gpkg")
 
 
 def ours(buildings: str, model: str, name: str) -> Times:
@@ -51,7 +51,7 @@ def ours(buildings: str, model: str, name: str) -> Times:
 
 def theirs(python: Path, kampen: Path, folder: Path) -> Times:
     script = Path(__file__).with_name("damagescanner_run.py")
-    files = kampen / "inundation_map.tif", folder / "kampen.parquet", folder / "out.csv"
+    files = kampen / "inundation_map.tif", folder / "kampen.gpkg", folder / "out.csv"
     start = time.perf_counter()
     done = subprocess.run([python, script, *files, str(VALUE_PER_M2)], capture_output=True)
     if done.returncode:
@@ -71,7 +71,7 @@ def worker_peak_mb() -> float:
 
 def scale_up(folder: Path) -> None:
     """Each copy lies 70 m east of the last, so that all are on the map."""
-    town = geopandas.read_parquet(folder / "kampen.parquet")
+    town = geopandas.read_file(folder / "kampen.gpkg")
     copies = pd.concat([town.translate(0.001 * copy) for copy in range(10)], ignore_index=True)
     copies.to_frame("geometry").to_parquet(folder / "tenfold.parquet")
     floodloss("load", "buildings", folder / "tenfold.parquet", "--name", "tenfold")

@@ -4,7 +4,7 @@ import rasterio.shutil
 from rasterio.vrt import WarpedVRT
 
 # DamageScanner 1.0.1 on the same footprints, map and curve, as benchmarks/assessment.py prints it.
-DAMAGESCANNER = 0
+DAMAGESCANNER = 337_302_060
 
 
 def test_kampen_on_a_real_worker(ok, data, write, tmp_path, start_worker):
