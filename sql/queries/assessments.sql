@@ -69,7 +69,7 @@ FROM parts GROUP BY strip, part ORDER BY sum(buildings) DESC, strip, part;
 -- name: buildings
 -- Each building belongs to the one area that holds the south-west corner of its bounds.
 COPY (
-    SELECT source_id, ST_AsBinary(geom, 'NDR'),
+    SELECT source_id, ST_AsBinary(ST_Force2D(ST_CollectionExtract(geom, 3)), 'NDR'),
            CASE WHEN cardinality(%(attributes)s::text[]) > 0 THEN ARRAY(
                SELECT attribute_text(attributes, name) FROM unnest(%(attributes)s::text[]) AS name
            ) END,

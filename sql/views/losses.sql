@@ -71,13 +71,17 @@ CROSS JOIN LATERAL (
            coalesce(sum(value) FILTER (WHERE exposure = 'wet'), 0) AS value_exposed,
            sum(loss) AS loss,
            sum(loss * (NOT applicable)::integer) AS loss_not_applicable
-    FROM floodloss.losses
-    WHERE losses.assessed_id = assessed.assessed_id AND source_id IN (
-        SELECT source_id FROM floodloss.region_pieces AS piece
+    FROM (
+        SELECT DISTINCT source_id FROM floodloss.region_pieces AS piece
         JOIN floodloss.buildings
           ON buildings.collection_id = assessed.collection_id AND buildings.geom && piece.geom
         WHERE region_id = regions.id AND ST_Intersects(piece.geom, ST_PointOnSurface(buildings.geom))
-    )
+    ) AS inside
+    -- Looked up one by one: the planner might else read all the losses again for each region.
+    CROSS JOIN LATERAL (
+        SELECT * FROM floodloss.losses
+        WHERE (losses.assessed_id, losses.source_id) = (assessed.assessed_id, inside.source_id) OFFSET 0
+    ) AS losses
 ) AS sums
 WHERE buildings > 0;
 COMMENT ON VIEW report.region_losses IS 'The sum of the known losses in each region, on each flood map.';

@@ -43,7 +43,8 @@ def test_water_below_the_floor_still_floods_a_cellar(town, ok, write, refused):
     ],
 )
 def test_a_curve_as_users_save_it(ok, db, write, text):
-    ok("curves", "import", write("c.csv", text), "--name", "c", "--format", "damagescanner")
+    command = ("curves", "import", write("c.csv", text), "--name", "c", "--curve", "Home")
+    ok(*command, "--format", "damagescanner")
     assert ratios(db, "c", [0.5, 2]) == pytest.approx([0.25, 0.6])
 
 

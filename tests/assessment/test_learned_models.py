@@ -63,6 +63,11 @@ def test_a_forest_is_told_what_it_learned_from(town, train, db, refused, ok, tmp
     assert (found["given_damage"], found["synthetic"], found["sampling"]) == (True, True, "max")
     assert "rest on" in refused("models", "delete", "m")
 
+    gap = raster(tmp_path / "gap.tif", [[np.nan] * 5])
+    town.flood([[1, 2, 0, 1, 0]], "--raster", f"velocity:m/s={gap}", name="gap")
+    town.assess(*told, model="m", hazards=["gap"], name="gap")
+    assert town.column("applicable", of="gap") == [False, False, True]
+
     town.assess(*told, "--raise-floors", 0.5, model="m", name="raised")
     assert ok("assessment", "compare", "a", "raised")["hazards"][0]["better"] == 2
 

@@ -40,9 +40,9 @@ def compute(
     ratios = pd.DataFrame(0.0, known.index, RATIOS).mask(depth.isna(), axis=0)
     applicable = pd.Series(True, known.index, "boolean").mask(depth.isna())
     if reached.any():
-        for each in inputs:
-            if each.origin == "raster":
-                known[each.name] = stock.sample(db, rasters[each.source], how)[1]
+        mapped = {each.name: each.source for each in inputs if each.origin == "raster"}
+        for name, quantity in mapped.items():
+            known[name] = stock.sample(db, rasters[quantity], how)[1]
         wet = known[reached]
         wet = wet.assign(**{e.name: wet[e.source] for e in inputs if e.origin == "computed"})
         wet = wet[[column.name for column in model.card.predictors]]
@@ -52,8 +52,8 @@ def compute(
             chances = np.interp(known[DEPTH][reached], *np.transpose(pairs))
             predicted = _with_undamaged(predicted, model.spread(wet).quantiles, chances)
         share = sample.wet_fraction[reached] if how == "mean" else 1
-        ratios.loc[reached] = predicted[RATIOS].mul(share, axis=0)
-        applicable[reached] = predicted["applicable"]
+        ratios.loc[reached] = predicted[RATIOS].clip(0, 1).mul(share, axis=0)
+        applicable[reached] = predicted["applicable"] & wet[list(mapped)].notna().all(axis=1)
 
     # A building that the water spares loses nothing, whether or not its value is known.
     loss = (ratios["ratio_mean"] * known[VALUE]).mask(ratios["ratio_mean"] == 0, 0)

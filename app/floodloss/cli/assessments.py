@@ -1,5 +1,6 @@
 """assess, and the commands for assessments."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +36,9 @@ def assess(
     buildings: Annotated[str, typer.Option(help="The building collection.")],
     hazard: Annotated[list[str], typer.Option(help="A flood map, or several.")],
     model: Annotated[str, typer.Option(help="Your own, or one such as jrc-europe.")],
-    more_hazards: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_hazards: Annotated[
+        list[str] | None, typer.Argument(hidden=True, metavar="[HAZARD]")
+    ] = None,
     all_buildings: AllBuildings = False,
     value_per_m2: ValuePerM2 = None,
     per_storey: PerStorey = False,
@@ -170,6 +173,13 @@ def delete(name: str, json: Json = False) -> None:
     done(f"Deleted assessment {name!r}.", json, deleted=name)
 
 
+def _figures(rows: Sequence[Row]) -> None:
+    """A table whose columns, after the first, are numbers as text."""
+    _, *columns = rows[0]
+    widths = {key: max(len(key), *(len(row[key]) for row in rows)) for key in columns}
+    table([{**row, **{key: row[key].rjust(widths[key]) for key in columns}} for row in rows])
+
+
 def _render(assessment: Row) -> None:
     from floodloss.reporting.assessment import summary
 
@@ -183,7 +193,7 @@ def _render(assessment: Row) -> None:
         summary.prices(about),
         "",
     )
-    table(summary.table(about))
+    _figures(summary.table(about))
     say(*["", *annual, ""] if (annual := summary.annual(about)) else [""])
     notes(assessment)
 
@@ -196,8 +206,8 @@ def _render_comparison(compared: Row) -> None:
             "": title,
             **{key: money(change[key]) for key in ("before", "after", "change")},
             "%": f"{change['change'] / change['before']:+.1%}" if change["before"] else "",
-            "buildings better": change["better"],
-            "worse": change["worse"],
+            "buildings better": f"{change['better']:,}",
+            "worse": f"{change['worse']:,}",
         }
 
     rows = [
@@ -205,5 +215,5 @@ def _render_comparison(compared: Row) -> None:
         for row in compared["hazards"]
     ]
     say(f"From {compared['before']} to {compared['after']}{label(compared)}", "")
-    table(rows + ([line("expected annual damage", compared["ead"])] if compared["ead"] else []))
+    _figures(rows + ([line("expected annual damage", compared["ead"])] if compared["ead"] else []))
     notes(compared)

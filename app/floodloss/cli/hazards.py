@@ -8,7 +8,6 @@ import typer
 
 from floodloss.cli.options import (
     Crs,
-    File,
     Json,
     Layer,
     NameOption,
@@ -24,7 +23,7 @@ app = group("List, show and delete flood maps.")
 
 
 def load(
-    file: File,
+    file: Annotated[Path, typer.Argument(exists=True, help="The raster to read.")],
     name: NameOption,
     unit: Annotated[str, typer.Option(help="Of the depths or levels: m, cm, mm or ft.")],
     return_period: Annotated[float | None, typer.Option(help="In years.")] = None,

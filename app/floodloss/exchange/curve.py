@@ -10,6 +10,7 @@ from floodloss.errors import BadInput, unknown
 from floodloss.ingest.tables import Table
 from floodloss.ingest.values import MISSING, numbers
 from floodloss.learning.kernel import Floats
+from floodloss.text import key
 
 Format = Literal["fiat", "damagescanner", "climada"]
 Datum = Literal["ground", "floor"]
@@ -31,9 +32,11 @@ def choose(wanted: str | None, names: list[str], file: str) -> str:
     """A name that is not in the file is an error, never a curve of zeros."""
     if wanted is None and len(names) != 1:
         raise BadInput(f"{file} holds curves {', '.join(names[:30])}. Choose with --curve.")
-    if wanted is not None and wanted not in names:
+    if wanted is None or wanted in names:
+        return wanted or names[0]
+    if len(alike := [name for name in names if key(name) == key(wanted)]) != 1:
         raise unknown("curve", wanted, names)
-    return wanted or names[0]
+    return alike[0]
 
 
 def column(table: Table, cells: pd.Series, is_ratio: bool) -> pd.Series:

@@ -81,6 +81,7 @@ def _own_curve(db: Database, model: Model, request: ExportCurve) -> tuple[DepthC
         dataset = datasets.read(db, db.named("datasets", "dataset", request.dataset))
         model.require(dataset.columns)
         frame = dataset.frame.sample(min(len(dataset.frame), SAMPLE), random_state=0)
+        model.coded(frame)  # It names the predictors that the rows lack.
         about = f"the rows of {request.dataset}"
     else:
         return typical, "the buildings that the model learned from"

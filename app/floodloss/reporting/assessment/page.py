@@ -111,7 +111,7 @@ def _curve(assessment: Row, origin: _Origin) -> Views:
             "arrayminus": [total["loss"] - total["loss_low"] for total in totals],
         } | {"color": BLUE, "thickness": 1.2, "symmetric": False}
     x = titled("Chance of being exceeded in a year") | {"tickformat": ".3~%", "rangemode": "tozero"}
-    y = titled(summary.loss_title(assessment)) | {"rangemode": "tozero", "tickformat": "~s"}
+    y = titled(summary.loss_title(assessment)) | {"rangemode": "tozero", "exponentformat": "B"}
     panel = Panel([area | {"fill": "tozeroy", "fillcolor": f"{BLUE}26"}, dots], x=x, y=y)
     about = " ".join(summary.annual(assessment))
     return {"curve": figure(origin, "Loss by probability", about, [panel], 360)}
