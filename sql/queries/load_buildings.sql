@@ -20,6 +20,8 @@ CREATE UNLOGGED TABLE staged (
     city text,
     geom geometry,
     reason text,
+    -- Made as the rows arrive, while PostgreSQL would otherwise wait for the file's reader.
+    polygon geometry GENERATED ALWAYS AS (as_polygon(CASE WHEN reason IS NULL AND kind <> 'address' THEN geom END)) STORED,
     position bigint GENERATED ALWAYS AS IDENTITY (CACHE 1000)
 );
 
@@ -51,7 +53,7 @@ WITH outside AS (
     DELETE FROM staged USING ST_SetSRID(%(area)s::geometry, 4326) AS area
     WHERE kind <> 'landuse' AND NOT CASE
         WHEN ST_SetSRID(geom, 4326) && area
-        THEN ST_Intersects(area, coalesce(as_polygon(geom), ST_SetSRID(ST_Envelope(geom), 4326)))
+        THEN ST_Intersects(area, coalesce(polygon, ST_SetSRID(ST_Envelope(geom), 4326)))
         WHEN geom IS NOT NULL THEN false
     END
     RETURNING kind
@@ -60,23 +62,21 @@ SELECT count(*) FILTER (WHERE kind = 'building') AS buildings FROM outside;
 
 -- name: measure
 CREATE UNLOGGED TABLE measured AS
-SELECT source_id, attributes, street, house_number, postcode, city, footprint, measures.*,
+SELECT source_id, attributes, street, house_number, postcode, city, polygon AS footprint, measures.*,
        CASE WHEN NOT %(landuse_only)s THEN residential_by_tag(tag) END AS by_tag,
        CASE WHEN NOT %(landuse_only)s AND area < %(least_dwelling_m2)s THEN false END AS by_size,
        CASE WHEN reason IS NOT NULL THEN reason
-            WHEN footprint IS NULL THEN 'its outline crosses itself or does not close'
+            WHEN polygon IS NULL THEN 'its outline crosses itself or does not close'
             WHEN area IS NULL THEN 'it has no area'
        END AS reason
-FROM staged,
-     as_polygon(CASE WHEN reason IS NULL THEN geom END) AS footprint,
-     measures(footprint)
+FROM staged LEFT JOIN measures(polygon) ON true
 WHERE kind = 'building';
 
 -- name: classify
 -- The land use of each building that nothing else has classed. The smallest area around it wins.
 CREATE UNLOGGED TABLE landuse AS
-SELECT residential_by_landuse(tag) AS residential, ST_Area(whole) AS size, ST_Subdivide(whole, 64) AS piece
-FROM staged, as_polygon(geom) AS whole
+SELECT residential_by_landuse(tag) AS residential, ST_Area(polygon) AS size, ST_Subdivide(polygon, 64) AS piece
+FROM staged
 WHERE kind = 'landuse'
   AND (residential_by_landuse(tag) OR NOT (residential_by_landuse(tag) OR %(landuse_only)s));
 -- The points are indexed, not the areas: a few thousand look-ups, in place of one a building.
