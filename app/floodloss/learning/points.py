@@ -23,7 +23,9 @@ class Boosted:
 
     @classmethod
     def of(cls, booster: Any) -> Self:
-        return cls(np.frombuffer(booster.save_raw(), np.uint8))
+        boosted = cls(np.frombuffer(booster.save_raw(), np.uint8))
+        boosted.__dict__["_booster"] = booster  # Reading it back costs a third of a small fit.
+        return boosted
 
     def __call__(self, X: Floats) -> Floats:
         return np.array(self._booster.inplace_predict(X), np.float64).clip(0, 1)
