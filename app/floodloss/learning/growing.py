@@ -226,6 +226,17 @@ def _take_sides(
 
 
 @inner
+def _both_small(rows: Entries, scratch: Scratch, min_split: int) -> bool:
+    """Whether neither side has the rows to be split again."""
+    size = n_right = 0.0
+    for i in range(len(rows)):
+        row = uint32(rows[i])
+        size += scratch.sample[row]["count"]
+        n_right += scratch.sample[row]["count"] * scratch.goes_right[row]
+    return max(n_right, size - n_right) < min_split
+
+
+@inner
 def _threshold(low: float, high: float) -> float:
     """Halfway, unless the two are adjacent floats and halfway rounds up to `high`."""
     middle = low / 2 + high / 2
@@ -275,7 +286,10 @@ def _grow_tree(
         node["column"], node["left"] = column, n_nodes
         m_left = _take_sides(columns, block, m, column, low, goes_right)
         start += half if start < half else -half
-        _partition(block[: m * n_lists], goes_right, blocks[start:], m_left * n_lists)
+        # Two leaves need only their first list, which tells them their rows.
+        is_last = size < 2 * rules.min_split and _both_small(block[:m], scratch, rules.min_split)
+        entries = m if is_last else m * n_lists
+        _partition(block[:entries], goes_right, blocks[start:], m_left * n_lists)
         pending[n_pending] = n_nodes + 1, start + m_left * n_lists, m - m_left
         pending[n_pending + 1] = n_nodes, start, m_left
         n_pending += 2
