@@ -69,6 +69,7 @@ def test_faulty_rows_are_kept_with_their_reason(ok, sql, command, column):
     [
         ("depth,rloss\n35,0.1", "'depth' has no unit", ("--depth-unit", "cm"), (0.35, 0.1)),
         ("depth_m,rloss\n35,0.1", "not plausible in m: row 2", ("--depth-unit", "cm"), (0.35, 0.1)),
+        ("depth_m,rloss\n1200,0.1", "not plausible in m", ("--depth-unit", "mm"), (1.2, 0.1)),
         ("depth_cm,rloss\n1.5,0.1", "looks like metres", ("--depth-unit", "m"), (1.5, 0.1)),
         ("depth_m,rloss\n1,12", "like percentages", ("--loss-unit", "percent"), (1, 0.12)),
         ("depth_m,loss %\n1,0.5", "like ratios", ("--loss-unit", "ratio"), (1, 0.5)),
@@ -90,6 +91,8 @@ def test_ambiguity_is_refused_with_the_option_that_settles_it(
     ("text", "cause"),
     [
         ("level,rloss\n1,0.1", "no depth column"),
+        ("Ring 1,0.5,0.1\nRing 2,1,0.2", "does the file have a header row"),
+        ("depth_m,rloss,street,Zusatz\n1,0.1,Ring 1,a", "there is no house_number"),
         ("depth_m,loss\n1,100", "no loss_ratio column"),
         ("depth_m,depth_cm,rloss\n1,100,0.1", "would both be depth_m"),
         ("id,depth_m,rloss\n7,1,0.1\n7,2,0.2", "rows 2 and 3 are both '7'"),
@@ -126,9 +129,23 @@ def test_personal_data_reach_no_report(ok, sql, command, db):
 
 
 def test_addresses_are_known_by_their_values_too(ok, command, column):
-    row = '1,0.1,"12 Mill Lane, York",Hauptstr. 4,0241 55123,a@b.org,3 storeys,rural'
-    ok(*command(f"depth_m,rloss,Location,Standort,Call,Write,kind,setting\n{row}"))
-    assert column("attributes") == [{"kind": "3 storeys", "setting": "rural"}]
+    row = '1,0.1,"12 Mill Lane, York",Hauptstr. 4,0241 55123,a@b.org,3 storeys,04/06/2013'
+    ok(*command(f"depth_m,rloss,Location,Standort,Call,Write,kind,seen\n{row}"))
+    assert column("attributes") == [{"kind": "3 storeys", "seen": "04/06/2013"}]
+
+
+def test_text_is_stored_as_typed(ok, command, column):
+    ok(*command('id,depth_m,rloss,"a ""b"""\n\\.,1,0.1,"\\N, ""c"" {}"\nz,1,0.1,'))
+    stored = dict(zip(column("record_id"), column("attributes"), strict=True))
+    assert stored == {"\\.": {'a "b"': '\\N, "c" {}'}, "z": {}}
+
+
+def test_one_address_makes_remarks_private_and_places_do_not_predict(ok, command):
+    remarks = [*(f"seen by team {n}" for n in range(30)), "now lives at Hauptstr. 4"]
+    rows = "".join(f"\n1,0.1,{remark},2500100,Lauf,Kim,2" for remark in remarks)
+    ok(*command(f"depth_m,rloss,remark,Rechtswert,Gemeinde,Interviewer,storeys{rows}"))
+    roles = {column["name"]: column["role"] for column in ok("survey", "show", "s")["columns"]}
+    assert roles == {"Rechtswert": "other", "Gemeinde": "other", "storeys": "predictor"}
 
 
 def test_total_may_be_a_level(ok, command):
