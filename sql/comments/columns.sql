@@ -147,6 +147,12 @@ FROM (VALUES
     ('distributions', 'p75', 'The upper quartile.'),
     ('distributions', 'p95', 'The 95% quantile.'),
     ('distributions', 'max', 'The greatest value.'),
+    ('shifts', 'distance', 'From 0 to 1: Kolmogorov''s distance for a number, total variation for a category.'),
+    ('shifts', 'outside', 'The share of the target that lies beyond the source''s range or levels.'),
+    ('learning_curves', 'source', 'local: learned from the surveyed buildings alone. recalibrated: a model of the other groups, fitted to them.'),
+    ('learning_curves', 'buildings', 'How many buildings were surveyed.'),
+    ('learning_curves', 'mbe', 'The mean of the predicted loss ratio less the observed.'),
+    ('learning_curves', 'crps_sd', 'The standard deviation of the CRPS over the repeats.'),
 
     -- Models
     ('models model_scores model_predictions', 'model', 'The name of the stored model.'),

@@ -34,9 +34,7 @@ def test_the_same_results_as_the_command_line(api, ok, write, sql):
 
 
 def test_every_view_is_paged_in_a_fixed_order_and_filtered(api, sql):
-    listed = sql("SELECT DISTINCT view FROM (SELECT table_name AS view FROM information_schema.views "
-                 "WHERE table_schema = 'report') AS v")  # fmt: skip
-    assert {row["view"] for row in listed} == views.KEYS.keys()
+    assert {row["view"] for row in sql("dictionary")} == views.KEYS.keys()
     for view in views.KEYS:
         keys, path = views.filters(view), f"/report/{view}"
         expected = sql(views.select(view, {}, 1000, 0).replace("*", ", ".join(keys), 1))
@@ -44,10 +42,8 @@ def test_every_view_is_paged_in_a_fixed_order_and_filtered(api, sql):
         assert first["next_offset"] == (2 if len(expected) > 2 else None)
         rows = first["items"] + api.read(path, limit=998, offset=2)["items"]
         assert [{key: row[key] for key in keys} for row in rows] == expected, view
-        for row in rows[-1:]:
-            assert api.read(path, **{k: row[k] for k in keys if row[k] is not None})["items"] == [
-                row
-            ]
+        for row in [row for row in rows if None not in map(row.get, keys)][-1:]:
+            assert api.read(path, **{key: row[key] for key in keys})["items"] == [row]
     wet = api.read("/report/losses", hazard="h10", exposure="wet")["items"]
     assert (len(wet), wet[0]["geom"]["type"]) == (30, "Polygon")
 
@@ -61,9 +57,10 @@ def test_results_download_whole(api, reader):
     assert (len(losses), losses["loss"].sum()) == (HOUSES, pytest.approx(total))
     assert len(pd.read_csv(get("/report/losses", format="csv"))) == 2 * HOUSES
     assert len(pd.read_csv(get(f"/dataset-rows/{QUOTED}", format="csv"))) == HOUSES
-    totals = pd.read_excel(get(f"/assessment-files/{QUOTED}", table="totals", format="xlsx"))
+    sheet = get(f"/assessment-files/{QUOTED}", table="totals", format="xlsx")
+    totals = pd.read_excel(sheet, engine="calamine")
     assert totals["hazard"].tolist() == ["h10", "h100"]
-    assert b"Findings" in get(f"/study-reports/{QUOTED}").read()
+    assert b"Findings" in get(f"/documents/study/{QUOTED}").read()
 
     many = {"query": "SELECT generate_series(1, 100001) AS n"}
     assert "100,000" in problem(reader.post("/sql", json=many), 422)

@@ -200,6 +200,9 @@ def test_every_page_keeps_text_as_text_and_fits_a_laptop(visit):
         assert page.locator("main img").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
 
+    page.get_by_role("link", name="Read the report").click()
+    expect(page.frame_locator("iframe").locator("h1")).to_contain_text(MARKUP)
+    page.go_back()
     press(page, f"Delete {MARKUP}")
     press(page, "Delete")
     expect(page.locator("main")).to_contain_text("No assessments yet")

@@ -131,7 +131,7 @@ def test_uploads_and_their_contents_have_limits(api, monkeypatch):
 
 
 def test_an_upload_reaches_a_real_worker_and_goes_once_it_is_loaded(api, db, start_worker):
-    padded = survey() + "\n" * 2_500_000  # Three chunks.
+    padded = survey().replace("\n", " " * 40_000 + "\n")  # Three chunks.
     loaded, unused, old = (api.upload("s.csv", text) for text in (padded, survey(), survey()))
     job = api.queue("/surveys", upload=loaded, name="s")
     assert str(job) in problem(api.delete(f"/uploads/{loaded}"), 409)

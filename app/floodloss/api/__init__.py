@@ -11,6 +11,7 @@ from floodloss.api import (
     connections,
     curves,
     data,
+    documents,
     jobs,
     maps,
     models,
@@ -51,7 +52,8 @@ def create_app(database_url: str, broker_url: str) -> FastAPI:
     # The guard checks tokens. This only tells the OpenAPI document so.
     described = [Depends(HTTPBearer(auto_error=False))]
     v1 = APIRouter(prefix=access.API, dependencies=described, responses=problems.DESCRIBED)
-    for routes in (uploads, data, studies, models, curves, assessments, jobs, sql, maps, admin):
+    making = (uploads, data, studies, models, curves, assessments)
+    for routes in (*making, jobs, sql, maps, admin, documents):
         v1.include_router(routes.router)
     with connect(database_url) as db:
         v1.include_router(report.router(db))

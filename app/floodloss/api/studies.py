@@ -1,18 +1,17 @@
-"""Studies and their reports."""
+"""Studies."""
 
 import tomllib
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 from pydantic import BeforeValidator, Field
 
-from floodloss.api import answers, downloads
+from floodloss.api import answers
 from floodloss.api.connections import Db, SlowDb
 from floodloss.api.paging import Page, Wanted
 from floodloss.api.problems import conflicts
 from floodloss.api.submissions import QUEUES, Submission
-from floodloss.reporting import document
 from floodloss.requests import Name
 from floodloss.studies import results
 from floodloss.studies import submission as submitting
@@ -84,13 +83,3 @@ def delete_study(db: SlowDb, name: Name) -> None:
 def list_designs(wanted: Wanted) -> Any:
     """The built-in study files, to copy and edit."""
     return wanted.cut([{"name": name, "toml": text} for name, text in designs().items()])
-
-
-@router.get("/study-reports/{name:path}", **downloads.gives("html"))
-def get_study_report(db: SlowDb, name: Name) -> Response:
-    """Findings and figures, as one page that needs no network."""
-    return downloads.file(
-        name,
-        "html",
-        lambda path: document.write(db, document.WriteReport.of(study=name, file=path)),
-    )

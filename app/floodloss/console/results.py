@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from floodloss.api import studies
+from floodloss.api import documents, studies
 from floodloss.api.connections import Db, SlowDb
 from floodloss.assessment import comparison
 from floodloss.console.rendering import DRAWING, page
@@ -34,10 +34,10 @@ def study(db: Db, request: Request, name: Name) -> Response:
     return page(request, "study", study=found, **_job(db, found["job_id"]))
 
 
-@router.get("/framed/{name:path}")
-def framed_report(db: SlowDb, name: Name) -> Response:
+@router.get("/framed/{kind}/{name:path}")
+def framed_report(db: SlowDb, kind: documents.Kind, name: Name) -> Response:
     """The very page that `floodloss report` writes."""
-    response = studies.get_study_report(db, name)
+    response = documents.get_document(db, kind, name)
     response.headers["Content-Security-Policy"] = REPORT_POLICY
     del response.headers["Content-Disposition"]
     return response
@@ -55,8 +55,7 @@ def model(db: Db, request: Request, name: Name) -> Response:
     if (stored := db.first("models.lock", name=name)) and stored["hash"] is None:
         return page(request, "untrained", name=name, **_job(db, stored["job_id"]))
     found = store.describe(db, name)
-    datasets = db.rows("datasets.list")
-    return page(request, "model", DRAWING, model=found, curves=_curves([found]), datasets=datasets)
+    return page(request, "model", model=found, datasets=db.rows("datasets.list"))
 
 
 @router.get("/model-comparison")
@@ -64,7 +63,12 @@ def compare_models(
     db: Db, request: Request, model: Annotated[list[Name], Query(max_length=MOST_COMPARED)]
 ) -> Response:
     models = [store.describe(db, name) for name in dict.fromkeys(model)]
-    return page(request, "model_comparison", DRAWING, models=models, curves=_curves(models))
+    curves = [
+        each["curve"] | {"name": html.escape(each["name"], quote=False)}  # Plotly reads tags.
+        for each in models
+        if each["curve"]
+    ]
+    return page(request, "model_comparison", DRAWING, models=models, curves=curves)
 
 
 @router.get("/assessments")
@@ -94,6 +98,11 @@ def assessment(db: Db, request: Request, name: Name) -> Response:
     )
 
 
+@router.get("/assessment-reports/{name:path}")
+def assessment_report(db: Db, request: Request, name: Name) -> Response:
+    return page(request, "assessment_report", name=summary.finished(db, name)["assessment"])
+
+
 @router.get("/assessment-comparison")
 def compare_assessments(db: SlowDb, request: Request, before: Name, after: Name) -> Response:
     compared = comparison.compare(db, comparison.Compare(before=before, after=after))
@@ -102,12 +111,3 @@ def compare_assessments(db: SlowDb, request: Request, before: Name, after: Name)
 
 def _job(db: Database, job_id: int) -> Row:
     return {"job": lifecycle.find(db, job_id), "workers": db.rows("workers.list")}
-
-
-def _curves(models: list[Row]) -> list[Row]:
-    """Plotly reads tags in a name."""
-    return [
-        model["curve"] | {"name": html.escape(model["name"], quote=False)}
-        for model in models
-        if model["curve"]
-    ]

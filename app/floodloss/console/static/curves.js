@@ -1,4 +1,4 @@
-// Models' loss by depth. One model alone is drawn with its 90% band.
+// Models' loss by depth.
 
 const COLOURS = ["#1f6aa5", "#d2691e", "#2e8b6b", "#8a5fb0", "#c0392b", "#8c7a1e", "#3aa6c4", "#5b6876"];
 const DATUMS = { depth_m: "above ground", depth_above_floor_m: "above the floor" };
@@ -9,16 +9,11 @@ const datums = [...new Set(curves.map((curve) => DATUMS[curve.column]))];
 
 const lines = curves.map((curve, n) => ({
   x: curve.depth_m, y: curve.mean, mode: "lines", line: { color: COLOURS[n], width: 2.5 }, hovertemplate: "%{y:.3f}",
-  name: curves.length === 1 ? "Mean" : datums.length > 1 ? `${curve.name} (${DATUMS[curve.column]})` : curve.name,
+  name: datums.length > 1 ? `${curve.name} (${DATUMS[curve.column]})` : curve.name,
 }));
-const [only] = curves;
-const band = curves.length > 1 || !only.p05.length ? [] : [{
-  x: [...only.depth_m, ...only.depth_m.toReversed()], y: [...only.p95, ...only.p05.toReversed()],
-  name: "90% of buildings", fill: "toself", fillcolor: "#1f6aa522", mode: "none", hoverinfo: "skip",
-}];
 const axis = { gridcolor: "#e9edf1", zerolinecolor: "#c5ced7", fixedrange: true };
 
-Plotly.newPlot(plot, [...band, ...lines], {
+Plotly.newPlot(plot, lines, {
   font: { family: "system-ui, sans-serif", size: 13, color: "#1c2733" },
   margin: { l: 56, r: 8, t: 30, b: 46 },
   hovermode: "x unified",
