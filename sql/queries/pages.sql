@@ -69,6 +69,33 @@ LATERAL (
 ) AS page
 ORDER BY page.assessment, page.source_id
 
+-- name: of_observations
+SELECT page.*
+FROM (
+    SELECT survey, record_id
+    FROM (SELECT id, name AS survey FROM surveys ORDER BY name OFFSET 0) AS named,
+         LATERAL (SELECT record_id FROM observations WHERE survey_id = named.id AND {where} ORDER BY 1 OFFSET 0) AS in_order
+    LIMIT {limit} OFFSET {offset}
+) AS wanted,
+LATERAL (
+    SELECT * FROM report.observations WHERE (survey, record_id) = (wanted.survey, wanted.record_id) OFFSET 0
+) AS page
+ORDER BY page.survey, page.record_id
+
+-- name: of_repeat_scores
+SELECT page.*
+FROM (
+    SELECT * FROM report.scores WHERE {where}
+    ORDER BY study, experiment, model, trained_on, tested_on, metric LIMIT {limit}::bigint + {offset}
+) AS series,
+LATERAL (
+    SELECT * FROM report.repeat_scores
+    WHERE (study, experiment, model, trained_on, tested_on, metric)
+        = (series.study, series.experiment, series.model, series.trained_on, series.tested_on, series.metric)
+    ORDER BY repeat OFFSET 0
+) AS page
+LIMIT {limit} OFFSET {offset}
+
 -- name: as_json
 SELECT to_json(page)::text AS item FROM (
 {rows}

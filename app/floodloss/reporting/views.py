@@ -32,15 +32,23 @@ KEYS = {
     "region_losses": "assessment hazard region",
     "regions": "region",
     "rejected_buildings": "collection source_id reason",
-    "repeat_scores": "study experiment model trained_on tested_on repeat metric",
+    "repeat_scores": "study experiment model trained_on tested_on metric repeat",
     "scores": "study experiment model trained_on tested_on metric",
     "shifts": "study experiment trained_on tested_on feature",
     "studies": "study | dataset status",
     "surveys": "survey",
     "tuning": "study experiment model trained_on trees mtry",
 }
-# Views so large that a page of them has a query of its own.
-LARGE = ("annual_losses", "buildings", "losses")
+# Views so large that a page has a query of its own, and the filters which that query takes.
+LARGE = {
+    "annual_losses": "assessment source_id",
+    "buildings": "collection source_id residential",
+    "losses": "assessment hazard source_id exposure applicable",
+    "observations": "survey record_id",
+    "repeat_scores": "study experiment model trained_on tested_on metric",
+}
+# These add up every building on each read.
+SLOW = ("region_losses", "region_annual_losses")
 
 
 def described(db: Database) -> list[Row]:
@@ -55,7 +63,8 @@ def filters(view: str) -> list[str]:
 def select(view: str, where: Row, limit: int | None, offset: int, paged: bool = False) -> str:
     """Only a `paged` statement reads tables that the read-only login cannot."""
     order = map(sql.Identifier, KEYS[view].partition("|")[0].split())
-    statement = sql.SQL(query(f"pages.of_{view if paged and view in LARGE else 'view'}")).format(
+    is_quick = paged and view in LARGE and where.keys() <= set(LARGE[view].split())
+    statement = sql.SQL(query(f"pages.of_{view if is_quick else 'view'}")).format(
         view=sql.Identifier(view),
         where=equal(where),
         order=sql.SQL(", ").join(order),
