@@ -4,7 +4,7 @@
 
 All data are synthetic. The buildings stand in towns whose centres have 2,500 a km². They, a survey,
 regions and two flood maps are loaded and assessed over HTTP. One study is run, and its scores are
-copied in SQL up to the size of a full `events` study, and then to as many studies as make a million.
+copied in SQL up to the size of a full `events` study, and then to a million in all.
 Requests are sent one at a time, each with other parameters.
 """
 
@@ -45,8 +45,9 @@ DESIGN = {
 
 GROW = """
 INSERT INTO scores
-SELECT (jsonb_populate_record(scores, jsonb_build_object('repeat', n, 'mae', mae + random() / 100))).*
-FROM scores, generate_series(1, %(splits)s - 1) AS n;
+SELECT split.* FROM scores, generate_series(1, %(splits)s - 1) AS n, jsonb_populate_record(
+    scores, jsonb_build_object('repeat', n, 'mae', mae + random() / 100)
+) AS split;
 TRUNCATE score_means, score_differences;
 UPDATE jobs SET status = 'running', finished_at = NULL WHERE kind = 'study';
 """
@@ -64,7 +65,9 @@ BEGIN
         INSERT INTO studies SELECT copy, 'study-' || n, dataset_id, settings, quick, skipped
         FROM studies WHERE job_id = first;
         FOREACH part IN ARRAY '{scores, score_means, score_differences, predictions}'::text[] LOOP
-            EXECUTE format('CREATE TEMP TABLE copied AS SELECT * FROM %%I WHERE job_id = %%s', part, first);
+            EXECUTE format(
+                'CREATE TEMP TABLE copied AS SELECT * FROM %%I WHERE job_id = %%s', part, first
+            );
             UPDATE copied SET job_id = copy;
             EXECUTE format('INSERT INTO %%I TABLE copied; DROP TABLE copied', part);
         END LOOP;

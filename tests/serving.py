@@ -1,4 +1,4 @@
-"""A real HTTP server in this process, a client of it, and a small synthetic town to fill it with."""
+"""A real HTTP server in this process, a client of it, and a small synthetic town to fill it."""
 
 import socket
 import threading
@@ -137,7 +137,7 @@ def survey():
 
 
 def flood(depth):
-    """Water over the first five houses of each row, dry land under four, and no map for the last."""
+    """In each row, five houses are under water, four are dry, and the last is off the map."""
     cells = np.zeros((1, 40, 55), "float32")
     cells[..., :30] = depth
     place = {

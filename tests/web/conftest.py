@@ -1,4 +1,4 @@
-"""Here each test's database starts with the synthetic town of serving.py, unless it asks for `empty`."""
+"""Here a test's database starts with the town of serving.py, unless it asks for `empty`."""
 
 import itertools
 import os

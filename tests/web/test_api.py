@@ -67,8 +67,11 @@ def test_results_download_whole(api, reader):
     assert reader.post("/sql", json=many | {"format": "csv"}).text.count("\n") == 100_002
     late = {"query": "SELECT 1 / (20000 - generate_series(1, 20000))", "format": "csv"}
     assert "division by zero" in problem(reader.post("/sql", json=late), 422)
-    for path, request in {"sql": {"query": "TABLE floodloss.tokens"},
-                          "datasets": {"name": "d", "sql": "TABLE floodloss.observations"}}.items():  # fmt: skip
+    private = "TABLE floodloss.observations"
+    for path, request in {
+        "sql": {"query": private},
+        "datasets": {"name": "d", "sql": private},
+    }.items():
         assert "permission denied" in problem(api.post(f"/{path}", json=request), 422)
 
 

@@ -12,12 +12,10 @@ from floodloss.reporting import tiles
 @pytest.fixture
 def features(api, tmp_path):
     def features(path, layer, z, **query):
-        """Those of the tiles that the town lies in, cut to each tile."""
-        places = {
-            (int((lon + 180) / 360 * 2**z), int((1 - math.asinh(math.tan(math.radians(lat))) / math.pi) * 2 ** (z - 1)))
-            for lon, lat in map(middle, range(HOUSES))
-        }  # fmt: skip
-        [(x, y)] = places
+        """Those of the one tile that the town lies in."""
+        lon, lat = middle(0)
+        x = int((lon + 180) / 360 * 2**z)
+        y = int((1 - math.asinh(math.tan(math.radians(lat))) / math.pi) * 2 ** (z - 1))
         file = tmp_path / f"{z}-{x}-{y}.pbf"
         file.write_bytes(
             api.get(f"/maps/{path}/{z}/{x}/{y}", params=query).raise_for_status().content

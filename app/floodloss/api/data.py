@@ -117,7 +117,7 @@ def match(submission: Submission, request: operations.Match) -> Any:
 
 @router.get("/reviews/{survey:path}", **downloads.gives("gpkg"), **PERSONAL)
 def export_review(db: SlowDb, survey: Name) -> Any:
-    """The unmatched and doubtful records, with their addresses, to edit in QGIS. For admins only."""
+    """Unmatched and doubtful records, with addresses, to edit in QGIS. For admins only."""
     write = partial(review.export, db, survey, replace=False)
     return downloads.file(f"{survey}-review", "gpkg", write)
 

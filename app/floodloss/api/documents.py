@@ -12,7 +12,7 @@ from floodloss.requests import Name
 
 router = APIRouter(tags=["Results"])
 
-Kind = Literal[tuple(reports.KINDS)]  # type: ignore[valid-type]
+Kind = Literal["study", "model", "assessment"]
 
 
 @router.get("/documents/{kind}/{name:path}", **downloads.gives("html"))

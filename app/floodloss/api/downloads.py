@@ -1,4 +1,4 @@
-"""Files as answers. Each is written whole first, so that a fault is an error and not a short file."""
+"""Files as answers. Each is written whole first, so that a fault never gives a short file."""
 
 import re
 import tempfile
@@ -42,7 +42,7 @@ class _Temporary(FileResponse):
 
     folder: tempfile.TemporaryDirectory[str]
 
-    async def __call__(self, *exchange: Any) -> None:  # type: ignore[override]
+    async def __call__(self, *exchange: Any) -> None:
         with self.folder:
             await super().__call__(*exchange)
 

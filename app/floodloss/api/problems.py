@@ -99,9 +99,12 @@ def _explain(error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case RequestValidationError() | ValidationError():
             return 422, reworded("; ".join(map(_fault, error.errors())))
+        case NotFound():
+            return 404, reworded(str(error))
+        case TooLarge():
+            return 413, str(error)
         case Failure():
-            status = {NotFound: 404, TooLarge: 413}.get(type(error), 422)
-            return status, reworded(str(error))
+            return 422, reworded(str(error))
         case UnicodeEncodeError() | psycopg.DataError():
             return 422, "The request holds a value that cannot be stored, such as a NUL character."
         case ClientDisconnect():

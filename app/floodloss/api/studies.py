@@ -32,12 +32,13 @@ def _parsed(design: Any) -> Any:
     return tomllib.loads(designs().get(design, design)) if isinstance(design, str) else design
 
 
+Given = Annotated[Design, BeforeValidator(_parsed, json_schema_input_type=str | Design)]
+
+
 class QueueStudy(submitting.RunStudy):
-    design: Annotated[Design, BeforeValidator(_parsed, json_schema_input_type=str | Design)] = (
-        Field(
-            description="`footprints`, `events`, the text of a study file, or the same as an object.",
-            examples=["footprints"],
-        )
+    design: Given = Field(
+        description="`footprints`, `events`, the text of a study file, or the same as an object.",
+        examples=["footprints"],
     )
     seed: int | None = Field(default=None, description="In place of the design's.")
     group_by: str | None = Field(default=None, description="In place of the design's.")

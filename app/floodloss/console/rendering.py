@@ -63,7 +63,7 @@ _TEMPLATES.filters |= {
 
 
 def page(
-    request: Request, template: str, /, allowing: dict[str, str] | None = None, **shown: Any
+    request: Request, template: str, allowing: dict[str, str] | None = None, /, **shown: Any
 ) -> HTMLResponse:
     role = getattr(request.state, "holder", {}).get("role")
     text = _TEMPLATES.get_template(f"{template}.html").render(

@@ -136,7 +136,7 @@ class Match(match.Match, Operation):
         return match.match(db, request, progress) | self.model_dump()
 
 
-OPERATIONS = (
+OPERATIONS: tuple[type[Operation], ...] = (
     LoadBuildings,
     LoadSurvey,
     LoadRegions,

@@ -7,7 +7,7 @@ const REFRESH_MS = 1000;
 const FOCUSABLE = "a, button, input";
 
 document.addEventListener("submit", (event) => {
-  if (!event.target.dataset.send) return;
+  if (!event.target.hasAttribute("data-send")) return;
   event.preventDefault();
   send(event.target);
 });

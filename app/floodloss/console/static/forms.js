@@ -44,7 +44,8 @@ export async function send(form) {
   form.ariaBusy = "true";
   report(fault);
   try {
-    const { send: address, method, then } = form.dataset;
+    // A field named dataset hides form.dataset.
+    const [address, method, then] = ["send", "method", "then"].map((key) => form.getAttribute(`data-${key}`) ?? undefined);
     const request = await requestOf(form, tell);
     tell("Working…");
     const answer = await call(address, method === "DELETE" ? undefined : request, method);
@@ -54,7 +55,7 @@ export async function send(form) {
       return;
     }
     const made = answer.status === 204 ? {} : await answer.json();
-    const result = "wait" in form.dataset ? await follow(made, tell) : made;
+    const result = form.hasAttribute("data-wait") ? await follow(made, tell) : made;
     sessionStorage.notes = JSON.stringify(notesOf(result));
     if (then) location.assign(then.replace("{name}", encodeURIComponent(request.name)));
     else location.reload();
