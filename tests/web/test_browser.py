@@ -69,7 +69,8 @@ def test_from_a_dropped_file_to_a_studys_charts(visit, empty, start_worker, writ
 
     page.goto("/")
     rows = [
-        f"{50 + n};{10 + n},5;{middle(n)[0]};{middle(n)[1]};{'ab'[n % 2]};x" for n in range(HOUSES)
+        f"{50 + n};{10 + n * 7 % 23},5;{middle(n)[0]};{middle(n)[1]};{'ab'[n % 2]};x"
+        for n in range(HOUSES)
     ]
     page.evaluate(
         DROP, ["flood.csv", "\n".join(["Stand;Schaden;lon;lat;event;Notiz", *rows, "1;;6;50;a;x"])]
