@@ -175,7 +175,7 @@ def test_exports(town, ok, tmp_path):
     town.build(over(0), over(1))
     town.assess()
     readers = {"gpkg": geopandas.read_file, "parquet": geopandas.read_parquet}
-    sheets = {"csv": pd.read_csv, "xlsx": partial(pd.read_excel, engine="calamine")}
+    sheets = {"csv": pd.read_csv, "xlsx": partial(pd.read_excel, engine="openpyxl")}
     for suffix, read in (readers | sheets).items():
         ok("assessment", "export", "a", "-o", tmp_path / f"a.{suffix}")
         frame = read(tmp_path / f"a.{suffix}")
