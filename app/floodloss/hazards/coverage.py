@@ -26,7 +26,8 @@ def outline(
     for shape in range(count):
         start, end = ring_starts[first_rings[shape]], ring_starts[first_rings[shape + 1]]
         xs, ys = x[start:end], y[start:end]
-        bounds[shape] = xs.min(), ys.min(), xs.max(), ys.max()
+        bounds[shape, 0], bounds[shape, 1] = xs.min(), ys.min()
+        bounds[shape, 2], bounds[shape, 3] = xs.max(), ys.max()
         for ring in range(first_rings[shape], first_rings[shape + 1]):
             area = 0.0
             for at in range(ring_starts[ring], ring_starts[ring + 1] - 1):
