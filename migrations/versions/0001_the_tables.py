@@ -119,6 +119,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("host", name=op.f("geocoder_turns_pkey")),
     )
     op.create_table(
+        "hazards",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("return_period", sa.Double(), nullable=True),
+        sa.Column("settings", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("synthetic", sa.Boolean(), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.CheckConstraint("abs(return_period) < 'Infinity'", name="numbers_are_finite"),
+        sa.CheckConstraint("return_period > 0", name="return_period_is_positive"),
+        sa.PrimaryKeyConstraint("id", name=op.f("hazards_pkey")),
+        sa.UniqueConstraint("name", name=op.f("hazards_name_key")),
+    )
+    op.create_table(
         "installation",
         sa.Column("single", sa.Boolean(), server_default=sa.text("true"), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
@@ -170,6 +188,34 @@ def upgrade() -> None:
         ["claimed_at"],
         unique=False,
         postgresql_where=sa.text("finished_at IS NULL"),
+    )
+    op.create_table(
+        "losses",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("assessed_id", sa.BigInteger(), nullable=False),
+        sa.Column("source_id", sa.Text(collation="C"), nullable=False),
+        sa.Column("exposure", sa.Text(), nullable=False),
+        sa.Column("depth_m", sa.Double(), nullable=True),
+        sa.Column("wet_fraction", sa.Double(), nullable=True),
+        sa.Column("known_fraction", sa.Double(), nullable=False),
+        sa.Column("ratio_mean", sa.Double(), nullable=True),
+        sa.Column("ratio_p05", sa.Double(), nullable=True),
+        sa.Column("ratio_p50", sa.Double(), nullable=True),
+        sa.Column("ratio_p95", sa.Double(), nullable=True),
+        sa.Column("ratio_sd", sa.Double(), nullable=True),
+        sa.Column("applicable", sa.Boolean(), nullable=True),
+        sa.Column("value", sa.Double(), nullable=True),
+        sa.Column("loss", sa.Double(), nullable=True),
+        sa.CheckConstraint(
+            "abs(depth_m) < 'Infinity' AND abs(loss) < 'Infinity'", name="numbers_are_finite"
+        ),
+        sa.CheckConstraint("exposure <> 'no_data' OR loss IS NULL", name="unknown_is_never_zero"),
+        sa.CheckConstraint("exposure IN ('wet', 'dry', 'no_data')", name="exposure_is_known"),
+        sa.CheckConstraint("ratio_mean BETWEEN 0 AND 1", name="loss_is_a_ratio"),
+        sa.PrimaryKeyConstraint("id", name=op.f("losses_pkey")),
+        sa.UniqueConstraint(
+            "assessed_id", "source_id", name=op.f("losses_assessed_id_source_id_key")
+        ),
     )
     op.create_table(
         "regions",
@@ -284,6 +330,26 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("models_name_key")),
     )
     op.create_index(op.f("models_dataset_id_idx"), "models", ["dataset_id"], unique=False)
+    op.create_table(
+        "rasters",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("hazard_id", sa.BigInteger(), nullable=False),
+        sa.Column("quantity", sa.Text(), nullable=False),
+        sa.Column("unit", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("crs", sa.Text(), nullable=False),
+        sa.Column("transform", postgresql.ARRAY(sa.Double()), nullable=False),
+        sa.Column("width", sa.Integer(), nullable=False),
+        sa.Column("height", sa.Integer(), nullable=False),
+        sa.Column("wet_cells", sa.BigInteger(), nullable=True),
+        sa.Column("no_data_cells", sa.BigInteger(), nullable=True),
+        sa.Column("highest", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["hazard_id"], ["hazards.id"], name=op.f("rasters_hazard_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("rasters_pkey")),
+        sa.UniqueConstraint("hazard_id", "quantity", name=op.f("rasters_hazard_id_quantity_key")),
+    )
     op.create_table(
         "region_pieces",
         sa.Column("region_id", sa.BigInteger(), nullable=False),
@@ -408,6 +474,36 @@ def upgrade() -> None:
         ["job_id", "position"],
         unique=False,
         postgresql_where=sa.text("status = 'queued'"),
+    )
+    op.create_table(
+        "assessments",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.BigInteger(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("model_id", sa.BigInteger(), nullable=True),
+        sa.Column("settings", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("inputs", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("sampling", sa.Text(), nullable=False),
+        sa.Column("given_damage", sa.Boolean(), nullable=False),
+        sa.Column("synthetic", sa.Boolean(), nullable=False),
+        sa.Column("left_out", sa.Integer(), nullable=False),
+        sa.Column("notes", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("ead_convention", sa.Text(), nullable=True),
+        sa.Column("ead_incomplete", sa.Integer(), nullable=True),
+        sa.Column("ead_falling", sa.Integer(), nullable=True),
+        sa.CheckConstraint("sampling IN ('max', 'mean', 'point')", name="sampling_is_known"),
+        sa.ForeignKeyConstraint(
+            ["collection_id"], ["collections.id"], name=op.f("assessments_collection_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("assessments_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["model_id"], ["models.id"], name=op.f("assessments_model_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("assessments_pkey")),
+        sa.UniqueConstraint("name", name=op.f("assessments_name_key")),
     )
     op.create_table(
         "choices",
@@ -762,6 +858,16 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "tiles",
+        sa.Column("raster_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("cells", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["raster_id"], ["rasters.id"], name=op.f("tiles_raster_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("raster_id", "number", name=op.f("tiles_pkey")),
+    )
+    op.create_table(
         "tuning",
         sa.Column("job_id", sa.BigInteger(), nullable=False),
         sa.Column("experiment", sa.Text(), nullable=False),
@@ -784,6 +890,43 @@ def upgrade() -> None:
             "cell",
             "repeat",
             name=op.f("tuning_pkey"),
+        ),
+    )
+    op.create_table(
+        "assessed_hazards",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("hazard_id", sa.BigInteger(), nullable=False),
+        sa.Column("ead_weight", sa.Double(), nullable=True),
+        sa.Column("buildings", sa.Integer(), nullable=True),
+        sa.Column("wet", sa.Integer(), nullable=True),
+        sa.Column("dry", sa.Integer(), nullable=True),
+        sa.Column("no_data", sa.Integer(), nullable=True),
+        sa.Column("partly_known", sa.Integer(), nullable=True),
+        sa.Column("no_value", sa.Integer(), nullable=True),
+        sa.Column("not_applicable", sa.Integer(), nullable=True),
+        sa.Column("value_exposed", sa.Double(), nullable=True),
+        sa.Column("loss", sa.Double(), nullable=True),
+        sa.Column("loss_not_applicable", sa.Double(), nullable=True),
+        sa.Column("loss_barely_wet", sa.Double(), nullable=True),
+        sa.Column("loss_low", sa.Double(), nullable=True),
+        sa.Column("loss_high", sa.Double(), nullable=True),
+        sa.CheckConstraint(
+            "abs(ead_weight) < 'Infinity' AND abs(value_exposed) < 'Infinity' AND abs(loss) < 'Infinity' AND abs(loss_not_applicable) < 'Infinity' AND abs(loss_barely_wet) < 'Infinity' AND abs(loss_low) < 'Infinity' AND abs(loss_high) < 'Infinity'",
+            name="numbers_are_finite",
+        ),
+        sa.ForeignKeyConstraint(
+            ["hazard_id"], ["hazards.id"], name=op.f("assessed_hazards_hazard_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["assessments.job_id"],
+            name=op.f("assessed_hazards_job_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("assessed_hazards_pkey")),
+        sa.UniqueConstraint(
+            "job_id", "hazard_id", name=op.f("assessed_hazards_job_id_hazard_id_key")
         ),
     )
     op.create_table(

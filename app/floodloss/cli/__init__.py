@@ -10,11 +10,14 @@ import typer
 
 from floodloss import __version__
 from floodloss.cli import (
+    assessments,
     building_attributes,
     buildings,
     corrections,
+    curves,
     datasets,
     demo,
+    hazards,
     jobs,
     match,
     models,
@@ -32,10 +35,11 @@ from floodloss.cli.output import print_error
 from floodloss.errors import BadInput, Failure
 
 app = group("Learn flood damage from surveys and building footprints. Try `floodloss demo`.")
-load = group("Load a file: buildings, a survey, regions, attributes or corrections.")
+load = group("Load a file: buildings, a survey, a hazard, regions, attributes or corrections.")
 load.command("buildings")(buildings.load)
 load.command("survey")(surveys.load)
 load.command("regions")(regions.load)
+load.command("hazard")(hazards.load)
 load.command("attributes")(building_attributes.load)
 load.command("corrections")(corrections.load)
 
@@ -45,7 +49,7 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
         app.command(rich_help_panel=panel)(command)
 
 
-_add("Work", demo.demo, match.match, sql.sql, report.report)
+_add("Work", demo.demo, match.match, assessments.assess, sql.sql, report.report)
 _add("Work", models.train, models.predict, models.recalibrate)
 _add("The local stack", stack.up, stack.down, stack.status, stack.doctor)
 _add("Deployment", processes.serve, processes.worker, processes.migrate)
@@ -58,6 +62,9 @@ for name, subcommands in {
     "dataset": datasets.app,
     "study": studies.app,
     "models": models.app,
+    "hazard": hazards.app,
+    "assessment": assessments.app,
+    "curves": curves.app,
     "jobs": jobs.app,
 }.items():
     app.add_typer(subcommands, name=name, rich_help_panel="Work")
