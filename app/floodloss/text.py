@@ -10,9 +10,17 @@ from floodloss.errors import BadInput
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """Decode a file as editors and spreadsheets save it, or in the given encoding."""
+    """Decode a file as editors and spreadsheets save it, or in the given encoding.
+
+    >>> [decode("1;−0.5;ß".encode(encoding)) for encoding in ("utf-8", "utf-8-sig", "utf-16")]
+    ['1;−0.5;ß', '1;−0.5;ß', '1;−0.5;ß']
+    >>> decode("a;b\\n1;−0.5\\n".encode()), decode("Straße".encode("cp1252"))
+    ('a;b\\n1;−0.5\\n', 'Straße')
+    """
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(data, cp_isolation=encodings, threshold=1).best()
+    readings = from_bytes(data, cp_isolation=encodings, threshold=1)
+    # The library's own ranking can prefer cp1252 for a short file that is valid UTF-8.
+    text = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if text is None:
         raise BadInput(f"The file is not text in {' or '.join(encodings)}. Save it as UTF-8.")
     return str(text)
