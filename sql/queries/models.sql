@@ -19,6 +19,9 @@ WHERE id = %(id)s AND hash IS NULL;
 -- name: content
 SELECT content FROM models WHERE hash = %(hash)s LIMIT 1;
 
+-- name: assessments
+SELECT name FROM assessments WHERE model = %(name)s ORDER BY 1;
+
 -- name: delete
 -- The job first, which is the order in which its units lock the two.
 DELETE FROM jobs WHERE id = %(job_id)s;

@@ -95,7 +95,10 @@ def delete(db: Database, name: str) -> None:
     try:
         db.run("models.delete", **_named(db, name))
     except ForeignKeyViolation as error:
-        raise BadInput(f"Assessments rest on model {name!r}. Delete them first.") from error
+        names = ", ".join(row["name"] for row in db.rows("models.assessments", name=name))
+        raise BadInput(
+            f"Assessments rest on model {name!r}: {names}. Delete them first."
+        ) from error
 
 
 def export(db: Database, name: str, path: Path) -> Row:
