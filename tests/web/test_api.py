@@ -76,9 +76,8 @@ def test_results_download_whole(api, reader):
 
 
 def test_what_results_rest_on_is_not_deleted(api):
-    for path in (f"buildings/{QUOTED}", f"datasets/{QUOTED}", "hazards/h10"):
+    for path in (f"buildings/{QUOTED}", f"datasets/{QUOTED}", f"models/{QUOTED}", "hazards/h10"):
         assert MARKUP in problem(api.delete(f"/{path}"), 409).replace(repr(MARKUP), "")
-    problem(api.delete(f"/models/{QUOTED}"), 409)
     api.read("/maps/buildings", collection=MARKUP)
     api.read("/maps/losses", assessment=MARKUP, hazard="h10")
 

@@ -59,7 +59,7 @@ def get_model(db: Db, name: Name) -> Any:
 
 @router.delete("/models/{name:path}", status_code=204)
 def delete_model(db: SlowDb, name: Name) -> None:
-    """Refused with 409 while assessments rest on it."""
+    """Refused with 409, and their names, while assessments rest on it."""
     with conflicts():
         store.delete(db, name)
 

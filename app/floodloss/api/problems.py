@@ -106,7 +106,7 @@ def _explain(error: Exception) -> tuple[int, str]:
         case Failure():
             return 422, reworded(str(error))
         case UnicodeEncodeError() | psycopg.DataError():
-            return 422, "The request holds a value that cannot be stored, such as a NUL character."
+            return 422, f"A value cannot be handled: {str(error).splitlines()[0]}"
         case ClientDisconnect():
             return 400, "The request was cut short."
         case psycopg.errors.DeadlockDetected() | psycopg.errors.LockNotAvailable():

@@ -76,6 +76,7 @@ def page(
 
 
 def problem_page(request: Request, problem: Problem) -> HTMLResponse:
-    response = page(request, "problem", problem=problem)
+    framed = request.scope["path"].startswith("/framed/")
+    response = page(request, "problem", problem=problem, framed=framed)
     response.status_code = problem.status
     return response

@@ -65,19 +65,15 @@ def _start(path: Path, what: str, signature: bytes) -> bytes:
     return start
 
 
-def check_crs(path: Path, definition: str) -> None:
+def _check_crs(path: Path, definition: str) -> None:
     if _NAMES_A_FILE.search(definition):
         raise BadInput(
             f"The CRS of {path.name} refers to another file. Save it in a CRS with an EPSG code."
         )
 
 
-def _not_for_gdal(_: Path) -> None:
-    """Its reader follows no references."""
-
-
-def _raster(_: Path) -> None:
-    """The loader of hazards names its drivers itself, and no other loader takes these."""
+def _needs_none(_: Path) -> None:
+    """Its reader follows no references. The loader of hazards names its own two drivers."""
 
 
 def _geopackage(path: Path) -> None:
@@ -88,7 +84,7 @@ def _geopackage(path: Path) -> None:
             quoted = name.replace('"', '""')
             file.execute(f'SELECT * FROM "{quoted}" LIMIT 0')
         for row in file.execute("SELECT * FROM gpkg_spatial_ref_sys"):
-            check_crs(path, " ".join(map(str, row)))
+            _check_crs(path, " ".join(map(str, row)))
 
 
 def _flatgeobuf(path: Path) -> None:
@@ -96,7 +92,7 @@ def _flatgeobuf(path: Path) -> None:
     if header_bytes >= 1 << 24:  # Otherwise the last byte of this count is the NUL.
         raise BadInput(f"{path.name} has a damaged header.")
     with path.open("rb") as file:
-        check_crs(path, file.read(12 + header_bytes).decode("latin-1"))
+        _check_crs(path, file.read(12 + header_bytes).decode("latin-1"))
 
 
 def _parquet(path: Path) -> None:
@@ -104,7 +100,7 @@ def _parquet(path: Path) -> None:
     groups = map(about.row_group, range(about.num_row_groups))
     check_unpacked(path, sum(group.total_byte_size for group in groups))
     for metadata in (about.metadata, pq.read_schema(path).metadata):
-        check_crs(path, (metadata or {}).get(b"geo", b"").decode())
+        _check_crs(path, (metadata or {}).get(b"geo", b"").decode())
 
 
 def _workbook(path: Path) -> None:
@@ -143,19 +139,19 @@ def _archive(path: Path) -> None:
 
 MEMBERS: dict[str, Callable[[Path], object]] = {
     ".shp": lambda path: _start(path, "a Shapefile", rb"\0\0\x27\x0a"),
-    ".prj": lambda path: check_crs(path, path.read_text(encoding="latin-1")),
+    ".prj": lambda path: _check_crs(path, path.read_text(encoding="latin-1")),
     ".gpkg": _geopackage,
-    **dict.fromkeys((".shx", ".dbf", ".cpg"), _not_for_gdal),
+    **dict.fromkeys((".shx", ".dbf", ".cpg"), _needs_none),
 }
 
 CHECKS: dict[str, Callable[[Path], object]] = {
-    **dict.fromkeys((*tables.DELIMITED, ".xls", ".pbf", ".osm", ".model"), _not_for_gdal),
+    **dict.fromkeys((*tables.DELIMITED, ".xls", ".pbf", ".osm", ".model"), _needs_none),
     **dict.fromkeys((".xlsx", ".xlsm", ".ods"), _workbook),
     ".osm.gz": partial(_compressed, gzip.open),
     ".osm.bz2": partial(_compressed, bz2.open),
     **dict.fromkeys(vectors.PARQUET, _parquet),
     **dict.fromkeys((".geojson", ".json", ".geojsonl"), geojson.rewrite),
-    **dict.fromkeys((".tif", ".tiff", ".asc"), _raster),
+    **dict.fromkeys((".tif", ".tiff", ".asc"), _needs_none),
     ".gpkg": _geopackage,
     ".fgb": _flatgeobuf,
     ".zip": _archive,
