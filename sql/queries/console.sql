@@ -22,7 +22,7 @@ ORDER BY models.created_at DESC;
 
 -- name: assessments
 SELECT assessment AS name, collection, model, jobs.status, progress, ead, ead_incomplete, currency, synthetic,
-       largest, has_gaps
+       given_damage, largest, has_gaps
 FROM report.assessments
 JOIN report.jobs ON id = job_id
 LEFT JOIN LATERAL (

@@ -12,7 +12,7 @@ from floodloss.db.queries import query
 from floodloss.errors import BadInput, unknown
 from floodloss.requests import Request
 
-MOST_FOOTPRINTS = 4000
+MOST_FOOTPRINTS = 8000
 """In one tile."""
 MAX_ZOOM = 16
 FIELDS = {

@@ -60,6 +60,10 @@ export async function send(form) {
     if (then) location.assign(then.replace("{name}", encodeURIComponent(request.name)));
     else location.reload();
   } catch (error) {
+    const named = error.message.match(/\w+(?=`|:)/g) ?? [];
+    for (const field of form.querySelectorAll("details [name]")) {
+      if (field.name.split(/\W+/).some((part) => named.includes(part))) field.closest("details").open = true;
+    }
     report(fault, error);
   } finally {
     form.ariaBusy = null;
@@ -72,7 +76,7 @@ function notesOf({ notes = [], attributes, buildings, set_aside: aside, exclusio
   if (!attributes) return notes;
   const given = `${figure(buildings)} buildings were given: ${attributes.join(", ")}.`;
   const reasons = Map.groupBy(aside, (each) => each.reason);
-  return [given, ...[...reasons].map(([why, rows]) => `${figure(rows.length)} rows were set aside, such as row ${rows[0].row}: ${why}.`)];
+  return [given, ...[...reasons].map(([why, rows]) => `Rows set aside because ${why}: ${figure(rows.length)}, from row ${rows[0].row} on.`)];
 }
 
 function notice(className, ...children) {

@@ -79,7 +79,7 @@ function showColumns({ columns, mapping }) {
     const [key, values] = DETAILS[row.use.value] ?? [];
     const found = key === "type" ? read.get(header)?.type : null;
     row.detail.hidden = !key;
-    if (key) setOptions(row.detail, [["", found ?? "As the file says"], ...values.filter((each) => each !== found || own[key]).map((each) => [each, each])], own[key] ?? "");
+    if (key) setOptions(row.detail, [["", found ?? "Automatic"], ...values.filter((each) => each !== found || own[key]).map((each) => [each, each])], own[key] ?? "");
     row.use.disabled = row.detail.disabled = Boolean(form.elements.preset.value);
   }
 }
