@@ -85,13 +85,13 @@ class Api(httpx.Client):
         with connect(self.database_url) as db:
             leases.work(db, self.database_url, KINDS)
 
-    def finish(self, job_id, here=True):
-        """The job once it has ended. Its units are run `here`, or left to a real worker."""
+    def finish(self, job_id):
+        """The job once it has ended. Its units are run here."""
         deadline = time.monotonic() + 120
         with connect(self.database_url) as db:
             while not db.one("jobs.find", id=job_id)["finished_at"]:
                 assert time.monotonic() < deadline
-                leases.work(db, self.database_url, KINDS) if here else time.sleep(0.05)
+                leases.work(db, self.database_url, KINDS)
         return self.read(f"/jobs/{job_id}")
 
     def run(self, path, **request):

@@ -58,7 +58,7 @@ def test_results_download_whole(api, reader):
     assert len(pd.read_csv(get("/report/losses", format="csv"))) == 2 * HOUSES
     assert len(pd.read_csv(get(f"/dataset-rows/{QUOTED}", format="csv"))) == HOUSES
     sheet = get(f"/assessment-files/{QUOTED}", table="totals", format="xlsx")
-    totals = pd.read_excel(sheet, engine="calamine")
+    totals = pd.read_excel(sheet, engine="openpyxl")
     assert totals["hazard"].tolist() == ["h10", "h100"]
     assert b"Findings" in get(f"/documents/study/{QUOTED}").read()
 

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 from serving import DESIGN, HOUSES, MARKUP, QUOTED, houses, middle
 
+from floodloss.stack.process import wait_until
+
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -48,7 +50,7 @@ def field(page, name):
     return page.locator(f"[name='{name}']:visible")
 
 
-def test_from_a_dropped_file_to_a_studys_charts(visit, empty, start_worker, write, sql):
+def test_from_a_dropped_file_to_a_studys_charts(visit, empty, start_worker, write, sql, db):
     page = visit()
     for path, advice in {
         "/map": "load buildings",
@@ -103,6 +105,7 @@ def test_from_a_dropped_file_to_a_studys_charts(visit, empty, start_worker, writ
     report = page.frame_locator("iframe")
     expect(report.locator(".findings")).to_contain_text("mean absolute error")
     expect(report.locator(".plot svg").first).to_be_visible()
+    assert wait_until(lambda: not db.rows("uploads.list"), 20)
 
 
 def test_a_study_is_started_watched_and_cancelled_by_keyboard(visit, api):

@@ -130,15 +130,17 @@ def test_uploads_and_their_contents_have_limits(api, monkeypatch):
     assert "is empty" in problem(api.offer("a.csv", b""), 422)
 
 
-def test_an_upload_reaches_a_real_worker_and_goes_once_it_is_loaded(api, db, start_worker):
+def test_an_upload_goes_once_it_is_loaded_or_old(api, db):
     padded = survey().replace("\n", " " * 40_000 + "\n")  # Three chunks.
     loaded, unused, old = (api.upload("s.csv", text) for text in (padded, survey(), survey()))
     job = api.queue("/surveys", upload=loaded, name="s")
     assert str(job) in problem(api.delete(f"/uploads/{loaded}"), 409)
     db.execute("UPDATE uploads SET created_at = now() - interval '25 h' WHERE id <> %s", [unused])
-    start_worker(1)
-    assert api.finish(job, here=False)["result"]["observations"] == HOUSES + 1
-    assert wait_until(lambda: [u["id"] for u in api.read("/uploads")["items"]] == [unused], 20)
+    db.run("uploads.expire")
+    assert api.finish(job)["result"]["observations"] == HOUSES + 1
+    db.execute("UPDATE uploads SET created_at = now()")
+    db.run("uploads.expire")
+    assert [upload["id"] for upload in api.read("/uploads")["items"]] == [unused]
     assert "Upload the file again" in problem(
         api.post("/surveys", json={"upload": old, "name": "t"}), 404
     )
