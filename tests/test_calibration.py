@@ -13,6 +13,7 @@ from floodloss.learning.recalibration import Shift
 from floodloss.learning.scores import score
 from floodloss.learning.spread import GRID, Spread
 from floodloss.learning.totals import SharedError
+from floodloss.models import tabulated
 from floodloss.studies.experiments.shift import difference
 from floodloss.studies.learners.calibrated import CalibratedModel
 from floodloss.studies.sample import sample_of
@@ -82,6 +83,19 @@ def test_recalibration_follows_strong_evidence_and_shrinks_thin_evidence():
 
     assert 0.4 < mean_after(5) < mean_after(20) < mean_after(500) == pytest.approx(0.6, abs=0.01)
     assert mean_after(5) < 0.55
+
+
+@pytest.mark.parametrize("original", ["table", "curve"])
+def test_recalibration_reaches_losses_that_are_a_tenth_of_the_models(original):
+    frame = synthetic_floods([3, 0.3], 1000)
+    frame["loss_ratio"] *= np.random.default_rng(1).lognormal(-0.3, 0.7, 2000)
+    frame["loss_ratio"] = frame["loss_ratio"].clip(0, 1)
+    X, y = frame[["depth_m"]].to_numpy()[1000:], frame["loss_ratio"].to_numpy()[1000:]
+    jrc = tabulated.jrc("jrc-europe").core
+    core = jrc if original == "table" else trained(frame, 1000, "curve").calibrated
+    spread = core.recalibrated(X[:100], y[:100]).spread(X[100:], True)
+    assert spread.mean.mean() == pytest.approx(y[:100].mean(), rel=0.15)
+    assert 0.83 < score(y[100:], spread.forecast(y[100:])).hit_rate < 0.96
 
 
 @pytest.mark.parametrize("events", [3, 20])

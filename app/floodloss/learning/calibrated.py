@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from floodloss.learning.calibration import Margins, unit, widened
+from floodloss.learning.curves import Table
 from floodloss.learning.encoding import Encoder
 from floodloss.learning.grown import GrownForest
 from floodloss.learning.kernel import Floats
 from floodloss.learning.points import PointPredictor
 from floodloss.learning.recalibration import Shift
-from floodloss.learning.spread import Spread, spread_of
+from floodloss.learning.spread import Spread
 
 Learner = Annotated[GrownForest | PointPredictor, Field(discriminator="kind")]
 
@@ -41,10 +42,7 @@ class Calibrated:
     def recalibrated(self, X: Floats, observed: Floats) -> "Calibrated":
         """Fitted to local losses, and so for that place alone. They give a table its spread."""
         local = replace(self, across=None)
-        if isinstance(self.learner, PointPredictor) and np.isnan(self.learner.residuals).any():
-            predicted = self.learner.predict(self.encoder(X))
-            # The residuals of the best multiple, in the table's own terms: the shift scales both.
-            scale = (observed.sum() + 0.1) / (predicted.sum() + 0.1)
-            residuals = spread_of(observed / scale - predicted)
-            local = replace(local, learner=replace(self.learner, residuals=residuals))
+        table = getattr(self.learner, "function", None)
+        if isinstance(table, Table) and not self.shifts:
+            local = replace(local, learner=PointPredictor.of_table(table, X[:, 0], observed))
         return replace(local, shifts=(*self.shifts, Shift.fit(local.spread(X, False), observed)))

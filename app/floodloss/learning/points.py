@@ -11,7 +11,7 @@ from floodloss.learning.archive import Array
 from floodloss.learning.curves import Curve, Table
 from floodloss.learning.kernel import Floats
 from floodloss.learning.scores import Forecast
-from floodloss.learning.spread import Spread
+from floodloss.learning.spread import Spread, spread_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +40,34 @@ class PointPredictor:
     function: Annotated[Curve | Table | Boosted, Field(discriminator="kind")]
     residuals: Array
     """Their quantiles on the grid; NaN if they are unknown."""
+    calm: float | None = None
+    """If it is given, residuals are multiples of this plus the prediction, and so grow with it."""
     kind: Literal["point"] = "point"
+
+    @classmethod
+    def of_table(cls, table: Table, depths: Floats, observed: Floats) -> Self:
+        """The table times the factor that fits local losses, with the spread of its errors.
+
+        A table from elsewhere may be off many times over: the factor's logarithm has the prior
+        N(0, 1).
+        """
+        predicted = table(depths)
+        total, expected = observed.sum() + 0.01, predicted.sum() + 0.01
+        doubt = np.square(observed / total - predicted / expected).sum() if observed.any() else 0
+        factor = (total / expected) ** (1 / (1 + doubt)) if predicted.any() else 1
+        table = replace(
+            table, ratios=tuple(np.minimum(np.array(table.ratios) * factor, 1).tolist())
+        )
+        predicted, calm = table(depths), float(total / len(observed) / 2)
+        return cls(table, spread_of((observed - predicted) / (predicted + calm)), calm)
 
     def predict(self, X: Floats) -> Floats:
         return self.function(X if isinstance(self.function, Boosted) else X[:, 0])
 
     def spread(self, X: Floats) -> Spread:
         predicted = self.predict(X)
-        return Spread(predicted, np.clip(predicted[:, None] + self.residuals, 0, 1))
+        sizes = 1 if self.calm is None else predicted[:, None] + self.calm
+        return Spread(predicted, np.clip(predicted[:, None] + sizes * self.residuals, 0, 1))
 
     def forecast(self, X: Floats, observed: Floats) -> Forecast:
         """As in the papers, the one prediction stands as the median too."""

@@ -11,6 +11,7 @@ from floodloss.learning.spread import GRID, Spread
 
 # Before any local evidence: the standard deviations of log(scale), offset and log(stretch).
 PRIOR = np.array([0.2, 0.5, 0.2])
+_USUAL = 2.5  # Deviations of log(scale). Beyond them the prior has a heavy tail.
 _FITTED_LEVELS = (np.arange(20) + 0.5) / 20
 _SCORES = ndtri(GRID)
 
@@ -41,17 +42,25 @@ class Shift:
         def cost(at: Floats) -> float:
             errors = observed[:, None] - shift(at)._quantiles(spread, scores)
             pinball = np.maximum(_FITTED_LEVELS * errors, (_FITTED_LEVELS - 1) * errors).mean()
-            return float(n * np.log(pinball + 1e-4) + np.square(at).sum() / 2)
+            return float(n * np.log(pinball + 1e-4) + _penalty(at))
 
-        simplex = np.vstack([np.zeros(3), np.eye(3) / 2])
-        options = {"initial_simplex": simplex, "xatol": 0.01, "fatol": 0.005}
-        best = minimize(cost, np.zeros(3), method="Nelder-Mead", options=options).x
+        def search(start: Floats) -> Floats:
+            simplex = start + np.vstack([np.zeros(3), np.eye(3) / 2])
+            options = {"initial_simplex": simplex, "xatol": 0.01, "fatol": 0.005}
+            found: Floats = minimize(cost, start, method="Nelder-Mead", options=options).x
+            return found
+
+        far = np.log((observed.mean() + 1e-3) / (spread.mean.mean() + 1e-3)) / PRIOR[0]
+        starts = [0, far] if abs(far) > _USUAL else [0]
+        best = min((search(np.array([start, 0.0, 0.0])) for start in starts), key=cost)
         return shift(best, inflation=(1 + len(PRIOR) / n) ** 0.5)  # For the fit's own error.
 
     def __call__(self, spread: Spread) -> Spread:
         quantiles = self._quantiles(spread, _SCORES)
-        change = np.trapezoid(quantiles - spread.quantiles, GRID)
-        return Spread(np.clip(spread.mean + change, 0, 1), quantiles)
+        before, after = (np.trapezoid(each, GRID) for each in (spread.quantiles, quantiles))
+        # Clipping and margins part the quantiles' mean from the model's. That gap shrinks with them.
+        kept = np.divide(after, before, out=np.ones(len(after)), where=after < before)
+        return Spread(np.clip(after + (spread.mean - before) * kept, 0, 1), quantiles)
 
     def _quantiles(self, spread: Spread, scores: Floats) -> Floats:
         place = ndtr(self.offset + self.stretch * scores) * (len(GRID) - 1)
@@ -59,3 +68,9 @@ class Shift:
         low, high = spread.quantiles[:, below], spread.quantiles[:, below + 1]
         shifted: Floats = np.clip(self.scale * (low + (high - low) * (place - below)), 0, 1)
         return shifted
+
+
+def _penalty(at: Floats) -> float:
+    """Less the prior's logarithm. Another country's losses may be a tenth of the model's."""
+    usual = np.append(min(abs(at[0]), _USUAL), at[1:])
+    return float(np.square(usual).sum() / 2 + np.log(max(abs(at[0]) / _USUAL, 1)))
