@@ -7,6 +7,7 @@ from support import synthetic_floods
 
 from floodloss.columns import STANDARD, Column
 from floodloss.datasets.store import Dataset
+from floodloss.errors import BadInput
 from floodloss.learning.applicability import Area
 from floodloss.learning.calibration import Margins
 from floodloss.learning.recalibration import Shift
@@ -21,9 +22,13 @@ from floodloss.studies.sample import sample_of
 WALL = Column(name="wall", kind="category", role="predictor")
 
 
-def trained(frame, rows, base="forest"):
+def sampled(frame, **columns):
+    return sample_of(Dataset({name: STANDARD.get(name, WALL) for name in frame} | columns, frame))
+
+
+def trained(frame, rows, base="forest", **columns):
     """A model that has learned from the frame's first rows."""
-    sample = sample_of(Dataset({name: STANDARD.get(name, WALL) for name in frame}, frame))
+    sample = sampled(frame, **columns)
     features = ("depth_m",) if base == "curve" else ("depth_m", "wall")
     return CalibratedModel(features=features, base=base, trees=50).train(sample, np.arange(rows), 1)
 
@@ -173,3 +178,14 @@ def test_a_study_says_what_differs_and_how_many_to_survey(ok, write, sql, start_
     assert mae["local", 50] < mae["local", 10]
     findings = ok("report", "t", "-o", tmp_path / "t.html")["findings"]
     assert "buildings and a recalibrated model" in findings[-1]
+
+
+def test_a_damage_grade_is_a_copy_of_the_loss():
+    frame = synthetic_floods([3], 100)
+    steps = (frame["loss_ratio"] * 4).round()
+    grades = steps.map(dict(enumerate(["none", "slight", "heavy", "grave", "total"])))
+    frame = frame.assign(loss_ratio=steps / 4, grade=grades, same="a", own=frame.index.map(str))
+    for innocent in ("wall", "same", "own"):
+        sampled(frame).refuse_leak(innocent)
+    with pytest.raises(BadInput, match="'grade' is nearly a copy"):
+        sampled(frame).refuse_leak("grade")

@@ -15,6 +15,7 @@ from floodloss.errors import BadInput, unknown
 from floodloss.learning.kernel import Floats, Integers
 
 NEAR_COPY = 0.98  # Rank correlation with the target.
+FEWEST_FOR_COPY = 10
 MOST_RECORDS_A_BUILDING = 8  # On average.
 POOL = "all"
 
@@ -87,17 +88,26 @@ class Sample:
             raise BadInput(f"Column {name!r} is the loss itself, so it cannot predict it.")
         if name not in self.coded:
             raise BadInput(f"Column {name!r} is an id or free text, which cannot predict.")
-        if name in DEPTHS or self.is_nominal(name):
-            return
-        # An amount of money gives the ratio away once it is divided by the value.
-        values = pd.Series(self.coded[name])
-        versions = pd.DataFrame({"as_is": values, "share": values / self.coded.get("value", 1)})
-        correlations = versions.assign(y=self.y).corr("spearman", min_periods=10)["y"].drop("y")
-        if (correlations.abs() > NEAR_COPY).any():
+        if name not in DEPTHS and self._likeness(name) > NEAR_COPY:
             raise BadInput(
                 f"Column {name!r} is nearly a copy of the loss. Leave it out of the model's "
                 "features, or make the dataset with --features."
             )
+
+    def _likeness(self, name: str) -> float:
+        """The size of its rank correlation with the loss; for a category, the correlation ratio."""
+        values = pd.Series(self.coded[name])
+        if self.is_nominal(name):
+            ranks = pd.Series(self.y)[values.notna()].rank()
+            spare = len(ranks) - values.nunique()  # A level of one row fits any loss.
+            if spare < max(FEWEST_FOR_COPY, len(ranks) / 2) or not ranks.var():
+                return 0
+            within = np.square(ranks - ranks.groupby(values).transform("mean")).sum() / spare
+            return float(max(1 - within / ranks.var(), 0) ** 0.5)
+        # An amount of money gives the ratio away once it is divided by the value.
+        versions = pd.DataFrame({"as_is": values, "share": values / self.coded.get("value", 1)})
+        correlations = versions.assign(y=self.y).corr("spearman", min_periods=FEWEST_FOR_COPY)
+        return float(correlations["y"].drop("y").abs().max())
 
 
 @lru_cache(maxsize=CACHED_DATASETS)
