@@ -189,3 +189,22 @@ def test_a_damage_grade_is_a_copy_of_the_loss():
         sampled(frame).refuse_leak(innocent)
     with pytest.raises(BadInput, match="'grade' is nearly a copy"):
         sampled(frame).refuse_leak("grade")
+
+
+def test_a_change_in_what_was_constant_is_not_applicable():
+    X = np.column_stack([np.linspace(0, 3, 50), np.zeros(50)])
+    area = Area.fit(X, [False, False], np.array([1.0, 0]), np.arange(50), 0)
+    assert area.judge(np.array([[1.0, 0], [1.0, 1]]))[1].tolist() == [True, False]
+
+
+def test_a_curve_is_not_bent_by_rows_without_a_depth():
+    frame = synthetic_floods([1], 100).assign(loss_ratio=lambda f: 0.2 * np.sqrt(f["depth_m"]))
+    frame.loc[:39, ["depth_m", "loss_ratio"]] = np.nan, 0.9
+    model = trained(frame, 100, "curve")
+    assert model.fitted.predict(np.array([[1.0], [4.0]])) == pytest.approx([0.2, 0.4])
+
+
+def test_events_may_be_numbered_with_fractions():
+    frame = synthetic_floods([1, 2], 30).assign(event=np.repeat([2002.1, 2002.8], 30))
+    model = trained(frame, 60, "curve", event=Column(name="event", kind="number", role="group"))
+    assert model.shared_error.errors == pytest.approx((-np.log(2), np.log(2)), abs=0.2)

@@ -64,14 +64,17 @@ class Area:
     def judge(self, X: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         """Each row's dissimilarity index, and whether it is applicable.
 
-        A level or a gap that training never had is outside, whatever the distance.
+        A level or a gap that training never had is outside, whatever the distance. So is a change
+        in what was constant, whose importance training could not show.
         """
         rows = self.encoder(X)
-        for column, (values, step) in enumerate(self._steps):
-            rows[:, column] = _snapped(rows[:, column], values, step)
-        index = self._distances(rows)
         never_missing = [c for c in self.encoder.numbers if c not in self.encoder.flagged]
         is_known = ~np.isnan(X[:, never_missing]).any(axis=1)
+        for column, (values, step) in enumerate(self._steps):
+            rows[:, column] = _snapped(rows[:, column], values, step)
+            if len(values) == 1:
+                is_known &= np.isclose(rows[:, column], values[0])
+        index = self._distances(rows)
         for lookup in self.encoder.lookups:
             is_known &= lookup(X).any(axis=1)
         return index, is_known & _within(index, self.threshold)

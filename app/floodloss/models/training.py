@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from floodloss.columns import DEPTHS
 from floodloss.datasets import store as datasets
 from floodloss.db import Database, Row
 from floodloss.errors import BadInput
@@ -72,7 +73,8 @@ def submit(db: Database, request: Train) -> int:
 
 def _settings(request: Train, sample: Sample) -> CalibratedModel:
     is_curve = request.learner not in ("forest", "xgboost")
-    features = request.features or (("depth_m",) if is_curve else ("@all",))
+    depth = next((name for name in DEPTHS if name in sample.coded), DEPTHS[0])
+    features = request.features or ((depth,) if is_curve else ("@all",))
     settings = CalibratedModel.of(
         features=Study({}, sample, request.seed, "event", 1, {}).expand(features),
         base="curve" if is_curve else request.learner,
@@ -134,7 +136,9 @@ def _build(request: Train, stored: Row, sample: Sample, held_out: pd.DataFrame) 
         axis=0,
     )
     nominal = list(map(sample.is_nominal, features))
-    area = Area.fit(trained.X, nominal, importance, sample.buildings, seed)
+    # On a few noisy rows a depth may seem not to matter, and then any depth would be applicable.
+    weights = np.maximum(importance, np.isin(features, DEPTHS) * importance.clip(0).mean())
+    area = Area.fit(trained.X, nominal, weights, sample.buildings, seed)
     shown = {"curve": {"shape"}, "xgboost": {"trees"}}.get(
         trained.settings.base, {"trees", "mtry", "min_samples_leaf", "boosted_ends"}
     )

@@ -83,7 +83,7 @@ class CalibratedModel(BaseModel[Learner]):
         column, splits = holdouts.by_group(own, seed)
         if column:
             spread, tested = trial._held_out(own, splits, seed)
-            groups = tested.coded[column].astype(int)
+            groups = np.unique(tested.coded[column], return_inverse=True)[1]
             across = within.across(spread, tested.y, groups)
             if column == "event":
                 shared_error = SharedError.fit(spread, tested.y, groups)

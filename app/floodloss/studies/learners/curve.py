@@ -21,5 +21,8 @@ class CurveModel(BaseModel[PointPredictor]):
             raise BadInput("A curve takes one feature, which is a number.")
 
     def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> PointPredictor:
+        # A second column flags gaps. Their depth is only the median, which would bend the curve.
+        if (is_known := ~X[:, 1:].any(axis=1)).any():
+            X, y = X[is_known], y[is_known]
         curve = curves.fit(self.shape, X[:, 0], y)
         return PointPredictor(curve, spread_of(y - curve(X[:, 0])))
