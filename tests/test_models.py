@@ -8,7 +8,10 @@ import pandas as pd
 import pytest
 from support import synthetic_floods
 
+from floodloss.columns import STANDARD
+from floodloss.datasets.store import Dataset
 from floodloss.models import files, store
+from floodloss.models.recalibration import shared_rows
 
 RATIOS = ["ratio_mean", "ratio_p05", "ratio_p50", "ratio_p95"]
 HOUSES = "record_id,depth_m,wall,value\n007,1.5,brick,100000\nb,0.5,timber,200000\n"
@@ -162,6 +165,63 @@ def test_recalibration_reports_its_gain(ok, refused, dataset, predict, start_wor
     whole = {score["scheme"]: score for score in curve["scores"] if not score["by"]}
     assert abs(whole["recalibrated"]["bias"]) < 0.05 < 1 < whole["original"]["bias"]
     assert 0.85 < whole["recalibrated"]["hit_rate"] < 0.96
+    assert "CRPS" not in curve["findings"][0]
+    assert "too narrow for another" in predict("curve")["notes"][-1]
+
+    dataset("more", synthetic_floods([1.8], 40, seed=1))
+    options = "--dataset", "more", "--name", "twice", "--includes-undamaged"
+    twice = ok("recalibrate", "here", *options)
+    assert "no clear gain or loss" in twice["findings"][0]
+    assert (local["given_damage"], twice["given_damage"]) == (True, False)
+    assert ratios(predict("twice"))[:, 0] == pytest.approx(ratios(predict("here"))[:, 0], rel=0.1)
+
+
+def test_copied_rows_are_told_from_rows_that_agree_by_chance():
+    def numbered(frame):
+        frame = frame[["depth_m", "loss_ratio"]].reset_index(drop=True)
+        frame = frame.assign(record_id=frame.index.map(str))
+        return Dataset({name: STANDARD[name] for name in frame}, frame)
+
+    fine, other = synthetic_floods([3], 200), synthetic_floods([3], 60, seed=1)
+    assert shared_rows(numbered(fine), numbered(fine[100:130])) == 30
+    assert shared_rows(numbered(fine), numbered(other)) == 0
+    coarse, other = (
+        frame.assign(depth_m=frame["depth_m"].round(), loss_ratio=(frame["loss_ratio"] * 4).round())
+        for frame in (fine, other)
+    )
+    assert shared_rows(numbered(coarse), numbered(other)) == 0
+    assert shared_rows(numbered(coarse), numbered(coarse[:60])) == 60
+
+
+def test_a_file_gets_the_numbers_of_its_dataset(ok, refused, dataset, predict, start_worker):
+    start_worker()
+    random = np.random.default_rng(0)
+    frame = synthetic_floods([1], 60).assign(
+        area=random.integers(50, 200, 60),
+        slope=random.random(60).round(2),
+        cellar=["yes", "no", "partly"] * 20,
+    )
+    frame["loss_ratio"] = random.random(60).round(2) / 10 + 0.5 * (frame["cellar"] == "yes")
+    dataset("d", frame)
+    local = frame[frame["cellar"] != "partly"].assign(**{"Slope #": 9, "Insured for": 1e5})
+    dataset("local", local.drop(columns="Slope #"))
+    ok("train", "m", "--dataset", "d")
+    options = "--value-column", "Insured for"
+    from_dataset = ok("predict", "m", "--dataset", "local", *options)
+    from_file = predict("m", local.to_csv(index=False), *options)
+    rows = [
+        pd.DataFrame(result["predictions"]).set_index("record_id").sort_index()
+        for result in (from_dataset, from_file)
+    ]
+    pd.testing.assert_frame_equal(rows[0].drop(columns="survey"), rows[1])
+    assert rows[1]["applicable"].all()
+    assert "one flood in one region" in from_file["notes"][-1]
+    assert "learned from these rows" in ok("predict", "m", "--dataset", "d")["notes"][-1]
+    assert "as numbers" in refused("predict", "m", "--dataset", "d", "--value-column", "wall")
+
+    row = local[:1].assign(depth_m=12, **{"Insured for": "€ 1,200,000"}).to_csv(index=False)
+    [deep] = predict("m", row, *options)["predictions"]
+    assert (deep["applicable"], deep["loss"]) == (False, pytest.approx(1.2e6 * deep["ratio_mean"]))
 
 
 def test_the_jrc_curves_are_built_in(ok, refused, predict, tmp_path):

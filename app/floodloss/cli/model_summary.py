@@ -11,6 +11,9 @@ def render(model: Row) -> None:
     if model["dataset"]:
         origin = f"dataset {model['dataset']} ({model['dataset_hash'][:12]})"
         say(f"Learned from {model['rows']:,} rows of {origin}, with seed {model['seed']}.")
+    for step in model["recalibrations"]:
+        origin = f"dataset {step['dataset']} ({step['dataset_hash'][:12]})"
+        say(f"Recalibrated on {step['rows']:,} rows of {origin}.")
     if model["source"]:
         say(f"Source: {model['source']}")
     say("")

@@ -26,6 +26,9 @@ from floodloss.errors import BadInput
 app = group("List, show, export, import and delete models.")
 
 Seed = Annotated[int, typer.Option(help="The same seed gives the same model.")]
+Undamaged = Annotated[
+    bool, typer.Option("--includes-undamaged", help="The survey covers all flooded buildings.")
+]
 
 
 def train(
@@ -35,10 +38,7 @@ def train(
     learner: Annotated[
         str, typer.Option(help="forest, xgboost, or a curve: sqrt, linear, power or polynomial.")
     ] = "forest",
-    includes_undamaged: Annotated[
-        bool,
-        typer.Option("--includes-undamaged", help="The survey covers all flooded buildings."),
-    ] = False,
+    includes_undamaged: Undamaged = False,
     seed: Seed = 1,
     detach: Detach = False,
     json: Json = False,
@@ -119,13 +119,16 @@ def recalibrate(
     model: str,
     dataset: Annotated[str, typer.Option(help="20 to 100 local observations.")],
     name: NameOption,
+    includes_undamaged: Undamaged = False,
     seed: Seed = 1,
     json: Json = False,
 ) -> None:
     """Make a new model that fits an existing one to a small local survey."""
     from floodloss.models import recalibration
 
-    request = recalibration.Recalibrate.of(model=model, dataset=dataset, name=name, seed=seed)
+    request = recalibration.Recalibrate.of(
+        model=model, dataset=dataset, name=name, includes_undamaged=includes_undamaged, seed=seed
+    )
     with database() as db:
         show(recalibration.recalibrate(db, request), json, model_summary.render)
 

@@ -58,7 +58,7 @@ class Shift:
     def __call__(self, spread: Spread) -> Spread:
         quantiles = self._quantiles(spread, _SCORES)
         before, after = (np.trapezoid(each, GRID) for each in (spread.quantiles, quantiles))
-        # Clipping and margins part the quantiles' mean from the model's. That gap shrinks with them.
+        # Clipping and margins part the quantiles' mean from the model's. The gap shrinks too.
         kept = np.divide(after, before, out=np.ones(len(after)), where=after < before)
         return Spread(np.clip(after + (spread.mean - before) * kept, 0, 1), quantiles)
 

@@ -37,6 +37,8 @@ class Predictor(Column):
         """What it learned from, in a few words."""
         if self.kind == "number":
             return " to ".join(f"{round(end or 0, 3):,.10g}" for end in (self.low, self.high))
+        if self.kind == "boolean":
+            return ", ".join(dict.fromkeys("yes" if end else "no" for end in (self.low, self.high)))
         return ", ".join(self.levels[:SHOWN_LEVELS]) + ", …" * (len(self.levels) > SHOWN_LEVELS)
 
 
@@ -92,3 +94,13 @@ class Card(_Part):
     calibration: dict[Scheme, tuple[float, ...]] = Field(default_factory=dict)
     """The share of held-out losses below the predicted quantile, at levels 0, 0.05, … 1."""
     curve: DepthCurve | None = None
+
+    @property
+    def dataset_hashes(self) -> list[str]:
+        """Of all that it has learned from."""
+        hashes = self.dataset_hash, *(step["dataset_hash"] for step in self.recalibrations)
+        return [each for each in hashes if each]
+
+    def has_intervals(self, scheme: Scheme) -> bool:
+        """Not a table before its first recalibration, which is scored as one certain number."""
+        return (scheme, self.learner, len(self.recalibrations)) != ("original", "table", 1)

@@ -7,29 +7,39 @@ NO_SHARED_ERROR = (
     "Totals have no interval: the model did not learn from two or more events, so the error that "
     "a whole flood shares is unknown."
 )
+ONE_PLACE = (
+    "It learned from one flood in one region. Elsewhere its intervals are likely too narrow: check "
+    "them, and recalibrate, with a small local survey."
+)
+LOCAL = (
+    "Its intervals describe the flood of its local survey, and are likely too narrow for another."
+)
+
+
+def limits(card: Card) -> list[str]:
+    """What goes with each of its predictions."""
+    found = [] if card.shared_error else [NO_SHARED_ERROR]
+    if card.recalibrations:
+        return [*found, LOCAL]
+    return found + [ONE_PLACE] * bool(card.scores and not card.familiar)
 
 
 def sentences(card: Card) -> list[str]:
     whole = {score.scheme: score for score in card.scores if not score.by}
     found = []
     if "recalibrated" in whole:
-        found.append(_gain(card, whole["original"], whole["recalibrated"]))
+        found += [_gain(card, whole["original"], whole["recalibrated"]), LOCAL]
     elif whole:
         found.append(f"On other buildings of the same floods, {_scored(whole['buildings'])}.")
         across = whole.get("event") or whole.get("region")
-        found.append(
-            _across(card, across)
-            if across
-            else "It learned from one flood in one region. Elsewhere its intervals are likely "
-            "too narrow: check them, and recalibrate, with a small local survey."
-        )
+        found.append(_across(card, across) if across else ONE_PLACE)
     else:
         found.append("It has no held-out scores and no intervals. A local survey can add both.")
     if card.shared_error:
         low, high = card.shared_error.interval(1, 0, float("inf"))
         found.append(
             f"A new flood's total lies between {low:.2f} and {high:.2f} times the prediction, 9 "
-            f"times in 10, however many buildings it has. That is from "
+            f"times in 10, even with very many buildings. That is from "
             f"{len(card.shared_error.errors)} held-out events."
         )
     else:
@@ -54,7 +64,8 @@ def _scored(score: Score) -> str:
 def _across(card: Card, score: Score) -> str:
     sentence = f"With whole {score.scheme}s held out, {_scored(score)}."
     groups = [s for s in card.scores if s.by == score.scheme and s.rows >= FEWEST_FOR_WORST]
-    if worst := min(groups, key=lambda group: group.hit_rate, default=None):
+    worst = min(groups, key=lambda group: group.hit_rate, default=None)
+    if worst and worst.hit_rate < score.hit_rate:
         sentence += f" The worst is {worst.level}, with {worst.hit_rate:.0%}."
     if score.bias is not None:
         sentence += f" Its total over them all is off by {score.bias:+.0%}."
@@ -63,10 +74,14 @@ def _across(card: Card, score: Score) -> str:
 
 def _gain(card: Card, before: Score, after: Score) -> str:
     step = card.recalibrations[-1]
-    verdict = "a gain" if after.crps < before.crps else "no gain: the original is as good"
+    low, high = step["change_low"], step["change_high"]
+    verdict = "a gain" if high < 0 else "a loss" if low > 0 else "no clear gain or loss"
+    change = f" (95% interval of the change: {low:+.3f} to {high:+.3f})"
+    mae = f"the mean absolute error goes from {before.mae:.3f} to {after.mae:.3f}"
+    crps = f"the CRPS goes from {before.crps:.3f} to {after.crps:.3f}"
+    scores = f"{crps}{change}, and {mae}" if card.has_intervals("original") else mae + change
     return (
         f"Recalibrating {step['model']} on {step['rows']:,} rows of {step['dataset']} brings "
-        f"{verdict}. In cross-validation, the CRPS goes from {before.crps:.3f} to "
-        f"{after.crps:.3f}, and the mean absolute error from {before.mae:.3f} to {after.mae:.3f}. "
-        f"Its 90% intervals hold {after.hit_rate:.0%} of those losses."
+        f"{verdict}. In cross-validation, {scores}. Its 90% intervals hold {after.hit_rate:.0%} "
+        f"of those losses. Their predicted total is {step['factor']:.2f} times the original's."
     )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from floodloss.columns import DEPTHS, Column
 from floodloss.errors import BadInput
-from floodloss.ingest.values import as_text
+from floodloss.ingest.values import BOOLEANS, as_text
 from floodloss.learning.applicability import Area
 from floodloss.learning.calibrated import Calibrated
 from floodloss.learning.kernel import Floats
@@ -80,7 +80,7 @@ class Model:
 def _coded(predictor: Predictor, values: pd.Series) -> Floats:
     if predictor.kind == "category":
         places, distinct = pd.factorize(values)
-        codes = [_code(predictor, str(as_text(level))) for level in distinct]
+        codes = [_code(predictor, _spelled(predictor, level)) for level in distinct.tolist()]
         return np.asarray(np.array([*codes, np.nan])[places], np.float64)
     numbers: Floats = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
     is_valid = np.isin(numbers, (0, 1)) if predictor.kind == "boolean" else np.isfinite(numbers)
@@ -90,6 +90,12 @@ def _coded(predictor: Predictor, values: pd.Series) -> Floats:
             f"not as {as_text(faulty.iloc[0])!r}."
         )
     return numbers
+
+
+def _spelled(predictor: Predictor, level: object) -> str:
+    """Of "yes", "no" and "partly", a survey that has only the first two holds booleans."""
+    alike = (known for known in predictor.levels if BOOLEANS.get(known.lower()) is level)
+    return next(alike, str(as_text(level)))
 
 
 def _code(predictor: Predictor, level: str) -> int:

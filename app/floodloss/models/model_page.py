@@ -45,7 +45,7 @@ def page(db: Database, name: str) -> Page:
     origin = _Origin(name, card)
     sections = [Section("Depth and loss", [_curve(origin, card.curve)])] if card.curve else []
     if card.scores:
-        table = [_scores(score) for score in card.scores if not score.by]
+        table = [_scores(card, score) for score in card.scores if not score.by]
         sections.append(Section("Calibration", [_calibration(origin)], table=table))
     if splits := dict.fromkeys(score.by for score in card.scores if score.by):
         sections.append(Section("Coverage", [_coverage(origin, by) for by in splits]))
@@ -62,7 +62,8 @@ def page(db: Database, name: str) -> Page:
     return Page(
         name=name,
         question="How far can this model be trusted?",
-        note=f"Learner: {card.learner}. Errors are in units of the loss ratio.",
+        note=f"Learner: {card.learner}{', recalibrated' * bool(card.recalibrations)}. "
+        "Errors are in units of the loss ratio.",
         findings=findings.sentences(card),
         caveats=origin.caveats(optimistic=False),
         table=[_predictor(each) for each in card.predictors],
@@ -77,12 +78,13 @@ def _predictor(predictor: Predictor) -> dict[str, str]:
     return {"Predictor": predictor.name, "Kind": predictor.describe(), "Range": seen}
 
 
-def _scores(score: Score) -> dict[str, str]:
+def _scores(card: Card, score: Score) -> dict[str, str]:
     names = ("mae", "hit_rate", "interval_score", "crps")
+    shown = names if card.has_intervals(score.scheme) else names[:1]
     return {
         "Held out": SCHEMES[score.scheme][0],
         "Rows": f"{score.rows:,}",
-        **{METRICS[name]: number(getattr(score, name)) for name in names},
+        **{METRICS[name]: number(getattr(score, name)) if name in shown else "–" for name in names},
         "Bias of the total": "–" if score.bias is None else f"{score.bias:+.1%}".replace("-", "−"),
     }
 
@@ -96,6 +98,9 @@ def _curve(origin: _Origin, curve: DepthCurve) -> Views:
         median = marks.line(curve.depth_m, curve.p50, {"color": BLUE, "dash": "5px,4px"}, "Median")
         traces = [band | {"fill": "toself", "fillcolor": f"{BLUE}26"}, median, *traces]
         about = "A sample of the surveyed buildings, all put under each depth in turn."
+        about += " The band is for a flood that the model has not seen." * bool(
+            origin.card.familiar
+        )
     x, y = titled(DEPTH_TITLES[curve.column]), titled("Loss ratio") | {"rangemode": "tozero"}
     title = "Loss by depth" + ", given damage" * origin.card.given_damage
     return {"curve": figure(origin, title, about, [Panel(traces, x=x, y=y)], 360)}
@@ -105,6 +110,7 @@ def _calibration(origin: _Origin) -> Views:
     traces = [
         marks.line(evidence.LEVELS, shares, {"color": colour, "width": 2.5}, title)
         for scheme, shares in origin.card.calibration.items()
+        if origin.card.has_intervals(scheme)
         for title, colour in [SCHEMES[scheme]]
     ]
     traces.append(marks.line([0, 1], [0, 1], {"color": MUTED, "width": 1, "dash": "4px,3px"}))
@@ -118,7 +124,8 @@ def _calibration(origin: _Origin) -> Views:
 
 
 def _coverage(origin: _Origin, by: str) -> Views:
-    scores = [score for score in origin.card.scores if score.by == by]
+    card = origin.card
+    scores = [score for score in card.scores if score.by == by and card.has_intervals(score.scheme)]
     if by in SCHEMES:
         scores.sort(key=lambda score: score.hit_rate)
     levels = list(dict.fromkeys(str(score.level) for score in scores))

@@ -5,23 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from floodloss.columns import DEPTHS
 from floodloss.datasets import store as datasets
 from floodloss.db import Database, Row
 from floodloss.db.reader import Result
-from floodloss.errors import unknown
-from floodloss.ingest import tables
-from floodloss.ingest.faults import Faults
-from floodloss.ingest.survey import headers, reading
+from floodloss.errors import BadInput, unknown
 from floodloss.ingest.survey.mapping import Mapping
-from floodloss.models import store
+from floodloss.models import buildings_file, findings, store
 from floodloss.models.card import Card
-from floodloss.models.findings import NO_SHARED_ERROR
 from floodloss.models.model import Model
 from floodloss.requests import Name, Request
-from floodloss.text import key
 
 SQL_TYPES = {"f": "double precision", "b": "boolean"}
+LEARNED_FROM = "The model learned from these rows, so it fits them better than it will fit others."
 
 
 class Predict(Request):
@@ -46,35 +41,17 @@ def for_dataset(db: Database, name: str, request: Predict) -> Predictions:
     model, stored = store.load(db, request.model), db.named("datasets", "dataset", name)
     dataset = datasets.read(db, stored)
     model.require(dataset.columns)
-    return for_frame(model, dataset.frame, request, stored["synthetic"])
+    predictions = for_frame(model, dataset.frame, request, stored["synthetic"])
+    if stored["hash"] in model.card.dataset_hashes:
+        predictions.summary["notes"].append(LEARNED_FROM)
+    return predictions
 
 
 def for_file(db: Database, path: Path, request: Predict) -> Predictions:
     """The file is read as a survey is. A row with a fault keeps its place, and has no numbers."""
-    model, mapping = store.load(db, request.model), request.mapping
-    names = [predictor.name for predictor in model.card.predictors]
-    wanted = {key(name): name for name in (*names, request.value_column or "value")}
-
-    def is_header(cells: list[str]) -> bool:
-        named = {key(headers.recognise(cell)[0] or cell) for cell in cells}
-        return headers.is_header(cells, mapping) or len(named & wanted.keys()) >= min(len(names), 2)
-
-    table = tables.read(path, mapping, is_header)
-    faults = Faults(table.cells.index)
-    reading.set_aside_non_records(table, faults)
-    is_record = ~faults.reasons.isin([reading.REPEATED_HEADER, reading.SUMMARY])
-    derives = (*DEPTHS, "floor_height_m") if wanted.keys() & set(DEPTHS) else ()
-    sources = [
-        source
-        for source in headers.sources(table.cells, mapping)
-        if key(source.name) in wanted or source.name in ("record_id", "event", "region", *derives)
-    ]
-    without_losses = mapping.model_copy(update={"cost_shares": ()})
-    records = reading.read(table, sources, without_losses, faults, model.card.predictors, 0)
-    depths = reading.complete(records.standard, Faults(table.cells.index))[list(DEPTHS)]
-    frame = records.standard.assign(**depths.dropna(axis=1, how="all")).join(records.attributes)
-    frame = frame.join(records.private).rename(columns=lambda name: wanted.get(key(name), name))
-    return for_frame(model, frame.assign(_fault=faults.reasons)[is_record], request)
+    model = store.load(db, request.model)
+    frame = buildings_file.read(path, request.mapping, model.card.predictors, request.value_column)
+    return for_frame(model, frame, request)
 
 
 def for_frame(
@@ -89,7 +66,7 @@ def for_frame(
     predicted["applicable"] = predicted["applicable"].eq(True)
     value = frame.get(request.value_column or "value")
     if value is not None:
-        value = pd.to_numeric(value, errors="coerce").where(lambda values: values >= 0)
+        value = _amounts(value)
     ids = frame.get("record_id", pd.Series(range(1, len(frame) + 1), frame.index)).astype("str")
     shown = ["ratio_mean", "ratio_p05", "ratio_p50", "ratio_p95", "applicable", "dissimilarity"]
     rows = pd.concat([ids.rename("record_id"), predicted[shown], frame.filter(["survey"])], axis=1)
@@ -108,9 +85,16 @@ def for_frame(
         "synthetic": card.synthetic or synthetic,
         "totals": _totals(card, predicted.assign(value=1 if value is None else value), frame),
         "total_of": "loss ratios" if value is None else "loss",
-        "notes": [] if card.shared_error else [NO_SHARED_ERROR],
+        "notes": findings.limits(card),
     }
     return Predictions(rows, summary)
+
+
+def _amounts(cells: pd.Series) -> pd.Series:
+    amounts = pd.to_numeric(cells, errors="coerce").astype(float)
+    if cells.dtype.kind == "b" or amounts.count() < cells.count():
+        raise BadInput(f"Column {cells.name!r} does not hold the buildings' values as numbers.")
+    return amounts.where(amounts >= 0)
 
 
 def _totals(card: Card, predicted: pd.DataFrame, frame: pd.DataFrame) -> list[Row]:
