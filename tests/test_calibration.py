@@ -103,6 +103,13 @@ def test_recalibration_reaches_losses_that_are_a_tenth_of_the_models(original):
     assert 0.83 < score(y[100:], spread.forecast(y[100:])).hit_rate < 0.96
 
 
+def test_recalibration_widens_a_model_that_is_far_too_sure():
+    losses = np.random.default_rng(0).uniform(0.1, 0.5, 1100)
+    sure = [Spread(np.full(n, 0.3), np.tile(0.28 + 0.04 * GRID, (n, 1))) for n in (100, 1000)]
+    spread = Shift.fit(sure[0], losses[:100])(sure[1])
+    assert 0.85 < score(losses[100:], spread.forecast(losses[100:])).hit_rate < 0.96
+
+
 @pytest.mark.parametrize("events", [3, 20])
 def test_the_interval_of_a_total_holds_nine_floods_in_ten(events):
     random, held = np.random.default_rng(0), []

@@ -1,13 +1,14 @@
 """Fitting a model's distributions to a few local losses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import ndtr, ndtri
+from scipy.special import bdtrc, ndtr, ndtri
 
+from floodloss.learning.calibration import Margins, unit, widened
 from floodloss.learning.kernel import Floats
-from floodloss.learning.spread import GRID, Spread
+from floodloss.learning.spread import GRID, P05, P95, Spread
 
 # Before any local evidence: the standard deviations of log(scale), offset and log(stretch).
 PRIOR = np.array([0.2, 0.5, 0.2])
@@ -27,6 +28,7 @@ class Shift:
     scale: float = 1
     offset: float = 0
     stretch: float = 1
+    margins: Margins = field(default_factory=Margins)
 
     @classmethod
     def fit(cls, spread: Spread, observed: Floats) -> "Shift":
@@ -53,14 +55,18 @@ class Shift:
         far = np.log((observed.mean() + 1e-3) / (spread.mean.mean() + 1e-3)) / PRIOR[0]
         starts = [0, far] if abs(far) > _USUAL else [0]
         best = min((search(np.array([start, 0.0, 0.0])) for start in starts), key=cost)
-        return shift(best, inflation=(1 + len(PRIOR) / n) ** 0.5)  # For the fit's own error.
+        fitted = shift(best, inflation=(1 + len(PRIOR) / n) ** 0.5)  # For the fit's own error.
+        return replace(fitted, margins=_lacking(fitted(spread), observed))
 
     def __call__(self, spread: Spread) -> Spread:
         quantiles = self._quantiles(spread, _SCORES)
         before, after = (np.trapezoid(each, GRID) for each in (spread.quantiles, quantiles))
         # Clipping and margins part the quantiles' mean from the model's. The gap shrinks too.
-        kept = np.divide(after, before, out=np.ones(len(after)), where=after < before)
-        return Spread(np.clip(after + (spread.mean - before) * kept, 0, 1), quantiles)
+        kept = np.divide(after, before, out=np.ones_like(after), where=after < before)
+        moved = Spread(np.clip(after + (spread.mean - before) * kept, 0, 1), quantiles)
+        if self.margins == Margins():
+            return moved
+        return widened(moved, self.margins.below * unit(moved), self.margins.above * unit(moved))
 
     def _quantiles(self, spread: Spread, scores: Floats) -> Floats:
         place = ndtr(self.offset + self.stretch * scores) * (len(GRID) - 1)
@@ -68,6 +74,15 @@ class Shift:
         low, high = spread.quantiles[:, below], spread.quantiles[:, below + 1]
         shifted: Floats = np.clip(self.scale * (low + (high - low) * (place - below)), 0, 1)
         return shifted
+
+
+def _lacking(spread: Spread, observed: Floats) -> Margins:
+    """No stretch reaches past the model's last quantile. Widen what still misses beyond chance."""
+    misses = (observed < spread.quantiles[:, P05]) | (observed > spread.quantiles[:, P95])
+    if bdtrc(misses.sum() - 1, len(observed), 0.1) > 0.02:
+        return Margins()
+    found = Margins.fit(spread, observed)
+    return Margins(max(found.below, 0), max(found.above, 0))
 
 
 def _penalty(at: Floats) -> float:
