@@ -20,7 +20,7 @@ def render(model: Row) -> None:
     table([_predictor(each) for each in model["predictors"]])
     if scores := [score for score in model["scores"] if not score["by"]]:
         say("", "Held out:")
-        table([_score(score) for score in scores])
+        table([_score(model, score) for score in scores])
     say("", *model["findings"])
 
 
@@ -40,7 +40,8 @@ def render_predictions(summary: Row) -> None:
     given = ", given damage" * summary["given_damage"]
     say("", f"Total {summary['total_of']}{given}:")
     totals = summary["totals"]
-    table(totals[:MOST_TOTALS], [n for n in totals[0] if any(row[n] for row in totals)] or ["rows"])
+    shown = [n for n in totals[0] if n in ("rows", "total") or any(row[n] for row in totals)]
+    table(totals[:MOST_TOTALS], shown)
     if len(totals) > MOST_TOTALS:
         say(f"--json lists all {len(totals):,} events.")
     notes(summary)
@@ -53,7 +54,12 @@ def _predictor(predictor: Row) -> Row:
     return {"predictor": predictor["name"], **about, "range": Predictor(**predictor).range}
 
 
-def _score(score: Row) -> Row:
+def _score(model: Row, score: Row) -> Row:
+    from floodloss.models.card import Card
+
     names = ("mae", "hit_rate", "interval_score", "crps", "bias")
+    card = Card(**{name: model[name] for name in Card.model_fields})
+    if not card.has_intervals(score["scheme"]):
+        score = {**score, **dict.fromkeys(names[1:4])}
     rounded = {name: score[name] and round(score[name], 3) + 0.0 for name in names}
     return {"scheme": score["scheme"], "rows": score["rows"], **rounded}

@@ -67,8 +67,13 @@ def _across(card: Card, score: Score) -> str:
     worst = min(groups, key=lambda group: group.hit_rate, default=None)
     if worst and worst.hit_rate < score.hit_rate:
         sentence += f" The worst is {worst.level}, with {worst.hit_rate:.0%}."
+    if sum(each.by == score.scheme for each in card.scores) == 2:
+        sentence += (
+            f" Each was predicted from one {score.scheme} alone, without the wider intervals that "
+            "this model has learned from both."
+        )
     if score.bias is not None:
-        sentence += f" Its total over them all is off by {score.bias:+.0%}."
+        sentence += f" The total over them all is off by {score.bias:+.0%}."
     return sentence
 
 

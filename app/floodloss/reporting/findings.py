@@ -8,6 +8,8 @@ def opening(results: Results) -> list[str]:
     """From the comparison that has headline pairs, or else the most models; the first on a tie."""
     compared = [each for each in results.experiments("compare") if comparison.ranking(each)]
     sizes = [s for each in results.experiments("learning-curve") for s in surveying.enough(each)]
+    if sizes and not compared and not results.experiments("transfer"):
+        return sizes
     if not compared:
         none = "No comparison of models ran, so none is named best."
         return [none, _transfer(results, []), *sizes]

@@ -17,11 +17,16 @@ def enough(experiment: Experiment) -> list[str]:
         near = [row for row in rows if row["crps"] <= best["crps"] * (1 + NEAR)]
         least = min(near, key=lambda row: (row["buildings"], row["crps"]))
         way = f"{least['buildings']:,} buildings and {WAYS[least['source']]} come"
+        largest = max(row["buildings"] for row in rows)
         found.append(
             f"For {wording.part(results, part)}, "
             f"{way if least['buildings'] else 'the model from elsewhere comes, with no survey,'} "
-            f"within {NEAR:.0%} of the best CRPS, {number(best['crps'])}. The largest survey "
-            f"tried had {max(row['buildings'] for row in rows):,}."
+            f"within {NEAR:.0%} of the best CRPS, {number(best['crps'])}. "
+            + (
+                "No larger survey was tried, and one may do better still."
+                if least["buildings"] == largest
+                else f"The largest survey tried had {largest:,}."
+            )
         )
     return found
 

@@ -44,7 +44,7 @@ def sentence(experiment: Experiment, model: str) -> str:
         f"losses, against a nominal {NOMINAL:.0%}."
     )
     if errors := [(mae[a, b], mae[b, b]) for a, b in moves if (b, b) in mae]:
-        records, yardstick = "the same held-out records", f"in their own {group}"
+        records, yardstick = "the same held-out records", f"in the same {group}"
     elif errors := _against_all_rows(experiment, model, set(moves)):
         records, yardstick = "one sample of held-out records", "on a split of all rows"
     else:

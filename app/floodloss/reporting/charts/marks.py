@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from floodloss.db import Row
 from floodloss.reporting.charts.labels import LONGEST, categories, key, plain
 from floodloss.reporting.charts.sheet import BLUE, LETTER, ORANGE, Json, Panel
+from floodloss.reporting.wording import NOMINAL
 
 SEQUENTIAL = [[0, "#f4f8fb"], [0.5, "#7db2d8"], [1, "#123f6b"]]
 DIVERGING = [[0, "#17558c"], [0.25, "#8dbbdc"], [0.5, "#f7f7f7"], [0.75, "#f0ac7a"], [1, "#a84405"]]
+HIT_RATES = [[0, "#17558c"], [0.4, "#8dbbdc"], [0.8, "#f7f7f7"], [1, "#f0ac7a"]]
 PRINTED_COLUMNS = 14  # With more, a cell is too narrow for its number.
 
 Cells = Mapping[tuple[str, str], float | None]
@@ -61,6 +63,8 @@ def scale(values: Iterable[float | None], centre: float | None = None) -> Json:
     known = [value for value in values if value is not None] or [0]
     if centre is None:
         return {"colorscale": SEQUENTIAL, "zmin": min(known), "zmax": max(known)}
+    if centre == NOMINAL:  # A hit rate ends at 1, and all hit rates have the same colours.
+        return {"colorscale": HIT_RATES, "zmin": 0.5, "zmax": 1}
     reach = max(abs(value - centre) for value in known)
     return {"colorscale": DIVERGING, "zmin": centre - reach, "zmax": centre + reach}
 

@@ -4,9 +4,9 @@ from floodloss.db import Row
 from floodloss.reporting import wording
 from floodloss.reporting.charts import marks
 from floodloss.reporting.charts.labels import titled
-from floodloss.reporting.charts.sheet import BLUE, ORANGE, Json, Panel, Views, figure
-from floodloss.reporting.results import Experiment, grouped, parts, where
-from floodloss.reporting.wording import METRICS
+from floodloss.reporting.charts.sheet import BLUE, MUTED, ORANGE, Json, Panel, Views, figure
+from floodloss.reporting.results import POOL, Experiment, grouped, parts, where
+from floodloss.reporting.wording import METRICS, NOMINAL
 
 SOURCES = {
     "local": ("Trained on the local survey alone", BLUE),
@@ -34,16 +34,22 @@ def shifts(experiment: Experiment) -> Views:
 
 def learning_curves(experiment: Experiment) -> Views:
     results, model, views = experiment.results, experiment.settings["model"], {}
-    for part, rows in parts(experiment.rows("results.learning_curves"), "part").items():
+    found = parts(experiment.rows("results.learning_curves"), "part")
+    # The groups come first, as only they show what a model from elsewhere is worth.
+    for part, rows in sorted(found.items(), key=lambda pair: pair[0] == POOL):
         sizes = sorted({row["buildings"] for row in rows})
         ticks = {"tickvals": list(range(len(sizes))), "ticktext": [f"{size:,}" for size in sizes]}
-        for metric in ("mae", "crps", "hit_rate"):
+        for metric in ("crps", "mae", "hit_rate"):
             lines = [
                 _line(own, sizes, metric, *SOURCES[source])
                 for source in SOURCES
                 if (own := where(rows, source=source))
             ]
             x, y = ticks | titled("Buildings surveyed"), titled(METRICS[metric])
+            if metric == "hit_rate":
+                dashes = {"color": MUTED, "width": 1, "dash": "4px,3px"}
+                lines.append(marks.line([0, len(sizes) - 1], [NOMINAL] * 2, dashes))
+            y |= {"tickformat": ".0%"} if metric == "hit_rate" else {"rangemode": "tozero"}
             views[f"{wording.part(results, part)}: {METRICS[metric]}"] = figure(
                 results,
                 f"Learning curve of {results.starred(model)}, {wording.part(results, part)}",
