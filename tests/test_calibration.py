@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from support import synthetic_floods
 
-from floodloss.columns import STANDARD, Column
+from floodloss.columns import MEASURES, STANDARD, Column
 from floodloss.datasets.store import Dataset
 from floodloss.errors import BadInput
 from floodloss.learning.applicability import Area
@@ -17,6 +17,8 @@ from floodloss.learning.totals import SharedError
 from floodloss.models import tabulated
 from floodloss.studies.experiments.shift import difference
 from floodloss.studies.learners.calibrated import CalibratedModel
+from floodloss.studies.learners.curve import CurveModel
+from floodloss.studies.learners.forest import ForestModel
 from floodloss.studies.sample import sample_of
 
 WALL = Column(name="wall", kind="category", role="predictor")
@@ -215,3 +217,17 @@ def test_events_may_be_numbered_with_fractions():
     frame = synthetic_floods([1, 2], 30).assign(event=np.repeat([2002.1, 2002.8], 30))
     model = trained(frame, 60, "curve", event=Column(name="event", kind="number", role="group"))
     assert model.shared_error.errors == pytest.approx((-np.log(2), np.log(2)), abs=0.2)
+
+
+def test_on_skewed_losses_a_forest_of_noise_does_not_beat_the_curve():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.random((3000, 4)), columns=["depth_m", *MEASURES[:3]])
+    losses = 0.07 * np.sqrt(frame["depth_m"]) * random.lognormal(0, 1.2, 3000)
+    sample = sampled(frame.assign(loss_ratio=losses.clip(0, 1)))
+
+    def error(model):
+        return scored(model.train(sample, np.arange(1000), 1), np.arange(1000, 3000)).mae
+
+    forest = error(ForestModel(features=tuple(frame), trees=100))
+    curve = CurveModel(learner="curve")
+    assert error(curve) < forest < error(curve.model_copy(update={"point": "mean"}))

@@ -1,6 +1,6 @@
 """Depth-damage curves: fitted by least squares, or given as a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from floodloss.learning.kernel import Floats
 
 Shape = Literal["linear", "power", "polynomial", "sqrt"]
 POWER_BOUNDS = (0.01, 5.0)
+REWEIGHTINGS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,21 @@ def fit(shape: Shape, depth: Floats, loss: Floats) -> Curve:
         best = minimize_scalar(lambda b: solve(b)[1], bounds=POWER_BOUNDS, method="bounded")
         return solve(float(best.x))[0]
     return solve(*{"linear": (0, 1), "polynomial": (0, 1, 2), "sqrt": (0, 0.5)}[shape])[0]
+
+
+def median_of(curve: Curve, depth: Floats, loss: Floats) -> Curve:
+    """The same terms, fitted by least absolute error through reweighted least squares.
+
+    >>> depth, loss = np.repeat([0.0, 1], 3), np.array([0.1, 0.1, 0.7, 0.2, 0.2, 0.8])
+    >>> median_of(fit("linear", depth, loss), depth, loss).coefficients.round(3).tolist()
+    [0.1, 0.1]
+    """
+    terms, coefficients = _terms(curve.shape, curve.exponents, depth), curve.coefficients.copy()
+    used = coefficients != 0
+    for _ in range(REWEIGHTINGS):
+        weights = np.maximum(np.abs(terms @ coefficients - loss), 1e-6) ** -0.5
+        coefficients[used] = np.linalg.lstsq(terms[:, used] * weights[:, None], loss * weights)[0]
+    return replace(curve, coefficients=coefficients)
 
 
 def _terms(shape: Shape, exponents: tuple[float, ...], depth: Floats) -> Floats:

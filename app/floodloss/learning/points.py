@@ -42,6 +42,8 @@ class PointPredictor:
     """Their quantiles on the grid; NaN if they are unknown."""
     calm: float | None = None
     """If it is given, residuals are multiples of this plus the prediction, and so grow with it."""
+    median: Curve | None = None
+    """For `forecast`. Without it, as in the papers, the one prediction stands as the median too."""
     kind: Literal["point"] = "point"
 
     @classmethod
@@ -70,6 +72,7 @@ class PointPredictor:
         return Spread(predicted, np.clip(predicted[:, None] + sizes * self.residuals, 0, 1))
 
     def forecast(self, X: Floats, observed: Floats) -> Forecast:
-        """As in the papers, the one prediction stands as the median too."""
         forecast = self.spread(X).forecast(observed)
+        if self.median:
+            return replace(forecast, p50=self.median(X[:, 0]).clip(forecast.p05, forecast.p95))
         return replace(forecast, p50=forecast.mean)

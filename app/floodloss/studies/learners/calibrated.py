@@ -66,7 +66,8 @@ class CalibratedModel(BaseModel[Learner]):
 
     def fit(self, X: Floats, y: Floats, buildings: Integers, seed: int) -> Learner:
         if self.base == "curve":
-            return CurveModel(learner="curve", shape=self.shape).fit(X, y, buildings, seed)
+            curve = CurveModel(learner="curve", shape=self.shape, point="mean")
+            return curve.fit(X, y, buildings, seed)
         if self.base == "xgboost":
             gentle = BoostingModel(learner="xgboost", trees=self.trees, learning_rate=0.1)
             return gentle.model_copy(update={"max_depth": 4}).fit(X, y, buildings, seed)

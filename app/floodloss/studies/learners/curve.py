@@ -25,4 +25,6 @@ class CurveModel(BaseModel[PointPredictor]):
         if (is_known := ~X[:, 1:].any(axis=1)).any():
             X, y = X[is_known], y[is_known]
         curve = curves.fit(self.shape, X[:, 0], y)
-        return PointPredictor(curve, spread_of(y - curve(X[:, 0])))
+        # Losses are skewed, so any model's median would beat the curve's mean in absolute error.
+        median = curves.median_of(curve, X[:, 0], y) if self.point == "median" else None
+        return PointPredictor(curve, spread_of(y - curve(X[:, 0])), median=median)
