@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 
@@ -136,6 +137,7 @@ def test_each_learner_travels_in_one_file(ok, refused, dataset, predict, start_w
     for content, cause in {
         file.read_bytes()[:-100]: "not a sound",
         b"depth,loss\n": "not a sound",
+        re.sub(rb"(?s)(PK\x01\x02.{6})\x08", rb"\1c", file.read_bytes()): "compression method",
         rewritten(file, lambda text: text.replace(b'format": 1', b'format": 2')): "newer",
         rewritten(file, lambda text: text.replace(b'"0.npy"', b'"none.npy"')): "not a sound",
     }.items():

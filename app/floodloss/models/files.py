@@ -15,6 +15,7 @@ from floodloss.learning.grown import GrownForest
 from floodloss.models.model import Model
 
 MAX_BYTES = 1_000_000_000  # Unpacked. PostgreSQL holds no larger value.
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)  # The last: an unknown method.
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,6 @@ def from_stranger(content: bytes, name: str) -> Model:
         if fault["loc"] == ("floodloss_model_format",) and fault["type"] == "literal_error":
             raise BadInput(f"A newer floodloss wrote {name}. Upgrade floodloss.") from error
         raise BadInput(f"{name} is not a sound floodloss model: {fault['msg']}.") from error
-    except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
+    except (*_BAD_ZIP, LookupError, TypeError, ValueError) as error:
         raise BadInput(f"{name} is not a sound floodloss model: {error}.") from error
     return model
