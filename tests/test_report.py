@@ -47,9 +47,9 @@ description = "{HOSTILE}"
 group_by = "region"
 
 [models]
-"<b>one</b>" = {{ learner = "curve" }}
-two = {{ learner = "curve" }}
-north = {{ learner = "curve", features = ["lat"] }}
+"<b>one</b>" = {{ learner = "curve", point = "mean" }}
+two = {{ learner = "curve", point = "mean" }}
+north = {{ learner = "curve", point = "mean", features = ["lat"] }}
 
 [experiments]
 spread = {{ kind = "describe", features = ["depth_m", "lon", "lat"], by_group = true }}

@@ -46,7 +46,7 @@ ORDER BY model, trained_on, observed, place;
 
 -- name: curve
 -- One split only: each split has a curve of its own.
-SELECT predictions.trained_on, records.{column} AS x, predictions.observed, predictions.ratio_p50 AS fitted
+SELECT predictions.trained_on, records.{column} AS x, predictions.observed, predictions.ratio_mean AS fitted
 FROM report.predictions JOIN datasets.{table} AS records ON records._row = predictions.dataset_row
 WHERE (predictions.study, predictions.experiment, predictions.model, predictions.repeat)
     = ({study}, {experiment}, {model}, 0)

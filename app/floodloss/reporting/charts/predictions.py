@@ -74,8 +74,9 @@ def curves(experiment: Experiment) -> Views:
             views[f"{wording.part(results, part)}: {column}"] = figure(
                 results,
                 f"Fitted curves, {wording.part(results, part)}",
-                "One split's fit, not a fit to all rows. Straight lines join its predictions for "
-                f"that split's held-out records, {len(shown):,} of which are the dots.",
+                "One split's fit of the mean, not a fit to all rows. Straight lines join its "
+                f"predictions for that split's held-out records, {len(shown):,} of which are the "
+                "dots.",
                 [Panel(traces, x=x, y=y | {"rangemode": "tozero"})],
                 380,
                 optimistic=any(map(results.is_optimistic, models)),
