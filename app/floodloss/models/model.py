@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,8 @@ class Model:
             quantiles = spread.quantiles[:, [P05, P50, P95]]
             sd = spread.quantiles.std(axis=1)
             values[rows] = np.column_stack([spread.mean, quantiles, sd, index])
-        return pd.DataFrame(values, frame.index, PREDICTED).assign(applicable=applicable)
+        columns = dict(zip(PREDICTED, values.T, strict=True))
+        return pd.DataFrame(columns | {"applicable": applicable}, frame.index)
 
     def spread(self, frame: pd.DataFrame) -> Spread:
         return self.core.spread(self.coded(frame), self.is_new(frame))
@@ -67,9 +69,15 @@ class Model:
     def is_new(self, frame: pd.DataFrame) -> NDArray[np.bool_]:
         """Rows are of a new flood unless they say otherwise."""
         is_new = np.zeros(len(frame), np.bool_)
-        for name, known in self.card.familiar.items():
-            is_new |= ~frame[name].map(as_text).isin(known).to_numpy() if name in frame else True
+        for name, known in self._familiar.items():
+            levels = frame[name].tolist() if name in frame else [None]
+            is_strange = {level: as_text(level) not in known for level in set(levels)}
+            is_new |= np.array([is_strange[level] for level in levels], np.bool_)
         return is_new
+
+    @cached_property
+    def _familiar(self) -> dict[str, set[str]]:
+        return {name: set(levels) for name, levels in self.card.familiar.items()}
 
     def _judge(self, X: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         if self.area:
@@ -79,12 +87,13 @@ class Model:
 
 def _coded(predictor: Predictor, values: pd.Series) -> Floats:
     if predictor.kind == "category":
-        places, distinct = pd.factorize(values)
+        places, distinct = values.array.factorize()
         codes = [_code(predictor, _spelled(predictor, level)) for level in distinct.tolist()]
         return np.asarray(np.array([*codes, np.nan])[places], np.float64)
-    numbers: Floats = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
+    numeric = values if values.dtype.kind in "biuf" else pd.to_numeric(values, errors="coerce")
+    numbers: Floats = numeric.to_numpy(float, na_value=np.nan)
     is_valid = np.isin(numbers, (0, 1)) if predictor.kind == "boolean" else np.isfinite(numbers)
-    if len(faulty := values[values.notna().to_numpy() & ~is_valid]):
+    if not is_valid.all() and len(faulty := values[values.notna().to_numpy() & ~is_valid]):
         raise BadInput(
             f"The model takes {predictor.name!r} as {predictor.describe()}, "
             f"not as {as_text(faulty.iloc[0])!r}."

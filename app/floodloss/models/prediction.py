@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from floodloss.datasets import store as datasets
 from floodloss.db import Database, Row
 from floodloss.db.reader import Result
 from floodloss.errors import BadInput, unknown
 from floodloss.ingest.survey.mapping import Mapping
+from floodloss.ingest.values import as_text
+from floodloss.learning.kernel import Floats
 from floodloss.models import buildings_file, findings, store
 from floodloss.models.card import Card
-from floodloss.models.model import Model
+from floodloss.models.model import PREDICTED, Model
 from floodloss.requests import Name, Request
 
 SQL_TYPES = {"f": "double precision", "b": "boolean"}
@@ -28,13 +33,13 @@ class Predict(Request):
 
 @dataclass(frozen=True)
 class Predictions:
-    rows: pd.DataFrame
+    columns: dict[str, NDArray[Any]]
     summary: Row
 
     def result(self) -> Result:
-        types = {name: SQL_TYPES.get(each.kind, "text") for name, each in self.rows.dtypes.items()}
-        cells = self.rows.astype(object).where(self.rows.notna(), None)
-        return Result(types, iter([list(cells.itertuples(index=False, name=None))]))
+        types = {name: SQL_TYPES.get(v.dtype.kind, "text") for name, v in self.columns.items()}
+        cells = ([None if x != x else x for x in each.tolist()] for each in self.columns.values())
+        return Result(types, iter([list(zip(*cells, strict=True))]))
 
 
 def for_dataset(db: Database, name: str, request: Predict) -> Predictions:
@@ -60,59 +65,65 @@ def for_frame(
     """Rows with a `_fault` are not predicted."""
     if request.value_column and request.value_column not in frame:
         raise unknown("column", request.value_column, frame.columns)
-    faults = frame.get("_fault", pd.Series(None, frame.index, "str"))
-    predicted = model.predict(frame[faults.isna()]).reindex(frame.index)
-    is_known = predicted["ratio_mean"].notna()
-    predicted["applicable"] = predicted["applicable"].eq(True)
-    value = frame.get(request.value_column or "value")
-    if value is not None:
-        value = _amounts(value)
-    ids = frame.get("record_id", pd.Series(range(1, len(frame) + 1), frame.index)).astype("str")
-    shown = ["ratio_mean", "ratio_p05", "ratio_p50", "ratio_p95", "applicable", "dissimilarity"]
-    rows = pd.concat([ids.rename("record_id"), predicted[shown], frame.filter(["survey"])], axis=1)
-    if value is not None:
-        rows["loss"] = value * predicted["ratio_mean"]
-    rows["not_predicted"] = faults.fillna("its depth is missing").mask(is_known)
-    card = model.card
+    # In arrays, as pandas takes longer over one row than the model does.
+    faults = frame["_fault"].to_numpy(object, na_value=None) if "_fault" in frame else None
+    sound = frame if faults is None else frame[pd.isna(faults)]
+    predicted = model.predict(sound).reindex(frame.index)
+    mean, applicable = predicted["ratio_mean"].to_numpy(), predicted["applicable"].to_numpy() == 1
+    is_known, card = ~np.isnan(mean), model.card
+    amounts = frame.get(request.value_column or "value")
+    value = np.ones(len(frame)) if amounts is None else _amounts(amounts)
+    reasons = np.where(is_known, None, "its depth is missing")  # type: ignore[call-overload]
+    columns = {
+        "record_id": _texts(frame, "record_id", np.arange(1, len(frame) + 1)),
+        **{name: predicted[name].to_numpy() for name in PREDICTED[:4]},
+        "applicable": applicable,
+        "dissimilarity": predicted["dissimilarity"].to_numpy(),
+        **({"survey": _texts(frame, "survey")} if "survey" in frame else {}),
+        **({} if amounts is None else {"loss": value * mean}),
+        "not_predicted": reasons if faults is None else np.where(pd.isna(faults), reasons, faults),
+    }
     summary = {
         "model": request.model,
-        "rows": len(rows),
+        "rows": len(frame),
         "not_predicted": int((~is_known).sum()),
-        "not_applicable": int((is_known & ~predicted["applicable"]).sum()),
+        "not_applicable": int((is_known & ~applicable).sum()),
         "flagged_in_training": card.flagged_in_training,
         "new_flood": int((model.is_new(frame) & is_known).sum()),
         "given_damage": card.given_damage,
         "synthetic": card.synthetic or synthetic,
-        "totals": _totals(card, predicted.assign(value=1 if value is None else value), frame),
-        "total_of": "loss ratios" if value is None else "loss",
+        "totals": _totals(card, _texts(frame, "event"), value, predicted),
+        "total_of": "loss ratios" if amounts is None else "loss",
         "notes": findings.limits(card),
     }
-    return Predictions(rows, summary)
+    return Predictions(columns, summary)
 
 
-def _amounts(cells: pd.Series) -> pd.Series:
-    amounts = pd.to_numeric(cells, errors="coerce").astype(float)
-    if cells.dtype.kind == "b" or amounts.count() < cells.count():
+def _texts(frame: pd.DataFrame, name: str, otherwise: ArrayLike | None = None) -> NDArray[Any]:
+    if name in frame:
+        cells = frame[name].to_numpy(object, na_value=None)
+    else:
+        cells = np.full(len(frame), otherwise, object)
+    return np.array([as_text(cell) for cell in cells], object)
+
+
+def _amounts(cells: pd.Series) -> Floats:
+    amounts = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
+    if cells.dtype.kind == "b" or np.sum(~np.isnan(amounts)) < cells.count():
         raise BadInput(f"Column {cells.name!r} does not hold the buildings' values as numbers.")
-    return amounts.where(amounts >= 0)
+    return np.where(amounts >= 0, amounts, np.nan)
 
 
-def _totals(card: Card, predicted: pd.DataFrame, frame: pd.DataFrame) -> list[Row]:
+def _totals(card: Card, events: NDArray[Any], value: Floats, predicted: pd.DataFrame) -> list[Row]:
     """One for each event, largest first: a flood shares its error with no other."""
-    value = predicted["value"].where(predicted["ratio_mean"].notna())
-    parts = {
-        "rows": value.notna(),
-        "left_out": value.isna(),
-        "total": value * predicted["ratio_mean"],
-        "variance": (value * predicted["ratio_sd"]) ** 2,
-        "ceiling": value,
-    }
-    events = frame.get("event", pd.Series(None, frame.index, "str"))
-    sums = pd.DataFrame(parts).groupby(events.rename("event"), dropna=False).sum()
-    totals = []
-    for row in sums.sort_values("total", ascending=False).reset_index().to_dict("records"):
-        sizes = row["total"], row.pop("variance"), row.pop("ceiling")
+    loss, sd = (value * predicted[name].to_numpy() for name in ("ratio_mean", "ratio_sd"))
+    counts = ~np.isnan(loss)
+    event, names = pd.factorize(events, use_na_sentinel=False)
+    sums = (np.bincount(event, np.where(counts, each, 0)) for each in (counts, loss, sd**2, value))
+    totals: list[Row] = []
+    for name, size, rows, *sizes in zip(names, np.bincount(event), *sums, strict=True):
         low, high = card.shared_error.interval(*sizes) if card.shared_error else (None, None)
-        row |= {"event": None if pd.isna(row["event"]) else row["event"], "p05": low, "p95": high}
-        totals.append(row if row["rows"] else row | dict.fromkeys(("total", "p05", "p95")))
-    return totals
+        numbers = {"total": float(sizes[0]), "p05": low, "p95": high}
+        about = {"event": as_text(name), "rows": int(rows), "left_out": int(size - rows)}
+        totals.append(about | (numbers if rows else dict.fromkeys(numbers)))
+    return sorted(totals, key=lambda total: -(total["total"] or 0))

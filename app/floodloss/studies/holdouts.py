@@ -10,7 +10,7 @@ from floodloss.studies.splitters.base import Split
 
 FOLDS = 5
 FEWEST_ROWS = 10  # Of a group that is held out, and of what is left to learn from.
-MOST_GROUPS = 40  # Claims data hold thousands of tiny events, unlike the floods that get mapped.
+MOST_GROUPS = 80  # Claims data hold thousands of tiny events, unlike the floods that get mapped.
 MOST_ROWS_A_FOLD = 10_000
 
 
