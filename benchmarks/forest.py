@@ -65,6 +65,7 @@ class Shape:
 SHAPES = {
     "survey": Shape(989, 660, 500),
     "large": Shape(30_000, 20_000, 50),
+    "huge": Shape(200_000, 50_000, 10),
     "tiny": Shape(57, 200, 500),
     "one-predictor": Shape(989, 660, 500, n_variables=1),
     "forty-predictors": Shape(989, 660, 500, n_variables=40),
@@ -126,12 +127,15 @@ def compare(name: str, shape: Shape, repeats: int) -> bool:
         entrants[library] = peer(n_estimators=shape.n_trees, min_samples_split=split), predict
 
     # Taking turns lets a change in the machine's load touch all libraries alike.
-    seconds = dict.fromkeys(entrants, np.inf)
+    seconds, predicting = dict.fromkeys(entrants, np.inf), dict.fromkeys(entrants, np.inf)
     for _ in range(repeats):
         for library, (model, predict) in entrants.items():
             start = time.process_time()
             predict(model.fit(X, y), new_X)
             seconds[library] = min(seconds[library], time.process_time() - start)
+            start = time.process_time()
+            model.predict(new_X)
+            predicting[library] = min(predicting[library], time.process_time() - start)
 
     errors = {}
     for library, (model, _predict) in entrants.items():
@@ -139,7 +143,8 @@ def compare(name: str, shape: Shape, repeats: int) -> bool:
         print(
             f"| {name} | {library} | {model.min_samples_split} | {nodes_per_tree(model):.0f} "
             f"| {errors[library]:.4f} | {seconds[library]:.3f} "
-            f"| {seconds[library] / seconds['floodloss']:.1f} |",
+            f"| {seconds[library] / seconds['floodloss']:.1f} "
+            f"| {predicting[library] / predicting['floodloss']:.1f} |",
             flush=True,
         )
     if "oneDAL" in entrants:
@@ -158,8 +163,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.shapes) - set(SHAPES):
         parser.error(f"unknown shapes: {', '.join(sorted(unknown))}")
-    print("| Shape | Library | min_samples_split | Nodes a tree | MAE | Seconds | Times ours |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Shape | Library | Split | Nodes | MAE | Seconds | Times ours | The mean alone |")
+    print("|---" * 8 + "|")
     names = arguments.shapes or SHAPES
     differing = [name for name in names if not compare(name, SHAPES[name], arguments.repeats)]
     if differing:
