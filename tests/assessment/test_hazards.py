@@ -8,7 +8,7 @@ import pytest
 import rasterio
 import rasterio.shutil
 from affine import Affine
-from floods import GRID, in_lon_lat, over, raster
+from floods import GRID, UTM, in_lon_lat, over, raster
 from shapely import Point
 
 from floodloss.errors import BadInput
@@ -87,6 +87,39 @@ def test_scales_masks_and_other_formats_are_honoured(town, ok, db, tmp_path):
         rasterio.shutil.copy(plain, tmp_path / f"f.{suffix}", driver=driver)
         ok("load", "hazard", tmp_path / f"f.{suffix}", "--name", driver, "--unit", "m")
         assert stored(db, driver) == [[1.5, NAN]]
+
+
+ESRI = "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 5600000\ncellsize 10\n"
+GRASS = "north: 5600020\nsouth: 5600000\neast: 500020\nwest: 500000\nrows: 2\ncols: 2\n"
+AS_TEXT = ("--name", "flood", "--unit", "m", "--crs", UTM, "--replace")
+
+
+def test_a_word_in_a_text_grid_is_never_dry(ok, db, write):
+    for text in (
+        f"{ESRI}NODATA_value -9999\nNA 2.0\n-9999 0",
+        f"{ESRI}nan 2\n#N/A 0",
+        f"{ESRI}NODATA_value x\nx 2\nX 0",
+        f"{ESRI}NODATA_value -3.4028235e+38\n-3.4028235e+38 2\n* 0",
+        f"\ufeff{ESRI}\n-\t2,0\nnull\t0,0\n\n".replace("\n", "\r\n"),
+        f"{GRASS}* 2\n* 0",
+    ):
+        ok("load", "hazard", write("f.asc", text), *AS_TEXT)
+        assert stored(db) == [[NAN, 2], [NAN, 0]], text
+    ok("load", "hazard", write("f.asc", f"{ESRI}0,25 1,5\n1e-1 0"), *AS_TEXT)
+    assert stored(db) == [[0.25, 1.5], [0.1, 0]]
+    ok("load", "hazard", write("f.xyz", "x,y,z\n5,15,nan\n15,15,2\n5,5,1\n15,5,0"), *AS_TEXT)
+    assert stored(db) == [[NAN, 2], [1, 0]]
+
+
+def test_a_text_grid_that_gdal_would_misread_is_refused(refused, write):
+    for text, cause in {
+        f"{ESRI}1 2\n1 deep": "Line 7 of f.txt holds 'deep'",
+        f"{ESRI}1 2\n1 1.2.3": "'1.2.3'",
+        f"{ESRI}1 2 3\n1 2 3": "6 cells, but its header gives 2 rows and 2 columns",
+        f"{GRASS}multiplier: 0.1\n1 2\n1 2": "'multiplier:'",
+        "x y z\n5 15 1.5\n15 15 NA\n5 5 1\n15 5 2": "Line 3",
+    }.items():
+        assert cause in refused("load", "hazard", write("f.txt", text), *AS_TEXT)
 
 
 def test_what_the_file_leaves_open_must_be_said(town, db, refusal):

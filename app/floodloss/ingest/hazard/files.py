@@ -14,6 +14,7 @@ from rasterio.io import DatasetReader
 
 from floodloss.errors import BadInput, unknown
 from floodloss.hazards.grid import Grid
+from floodloss.ingest.hazard import text_grids
 from floodloss.ingest.vectors import parse_crs
 
 # Most other formats can name further files or URLs for GDAL to read.
@@ -45,10 +46,12 @@ def opened(
     `crs` overrules the file's CRS, and `otherwise` stands in where it declares none.
     """
     with ExitStack() as stack:
-        stack.enter_context(
-            rasterio.Env(GDAL_CACHEMAX=CACHE_BYTES, **{} if trusted else NO_SIDECARS)
-        )
-        dataset = stack.enter_context(_open(str(path.absolute()), path.name, trusted))
+        settings = text_grids.AS_FLOATS | ({} if trusted else NO_SIDECARS)
+        stack.enter_context(rasterio.Env(GDAL_CACHEMAX=CACHE_BYTES, **settings))
+        source = stack.enter_context(text_grids.readable(path.absolute(), with_sidecars=trusted))
+        dataset = stack.enter_context(_open(str(source), path.name, trusted))
+        if dataset.driver == "XYZ":
+            text_grids.check_points(path)
         layers = {name.rpartition(":")[2].strip("/"): name for name in dataset.subdatasets}
         if layer:
             if layer not in layers:
