@@ -221,3 +221,5 @@ def test_further_rasters_need_a_name_and_a_unit(town, refused, tmp_path):
     command = ("load", "hazard", path, "--name", "f", "--unit", "m", "--raster")
     assert "NAME:UNIT=FILE" in refused(*command, f"velocity={path}")
     assert "another name" in refused(*command, f"depth_m:m={path}")
+    signed = raster(tmp_path / "signed.tif", [[-1.5, 1]])
+    assert "down to -1.5" in refused(*command, f"velocity:m/s={signed}")

@@ -68,6 +68,15 @@ def test_an_undeclared_code_is_refused_with_the_option_that_settles_it(
     assert stored(db) == [[1, 0, NAN]]
 
 
+def test_rarer_codes_do_not_pass_for_dry(town, db, refusal):
+    assert "--nodata -999999 " in refusal([[1, -999999]])
+    assert "--nodata -9999.9004 " in refusal([[0, -9999.9]])
+    town.flood([[1, -9999.9]], "--nodata", -9999.9004)
+    assert stored(db) == [[1, NAN]]
+    town.flood([[1, -9999.9]], "--keep", -9999.9004, "--replace")
+    assert stored(db) == [[1, 0]]
+
+
 def test_a_true_value_that_looks_like_a_code_stays(town, db):
     town.flood([[999, 1200]], unit="mm")
     assert stored(db) == [[0.999, 1.2]]

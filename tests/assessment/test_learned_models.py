@@ -64,7 +64,7 @@ def test_a_forest_is_told_what_it_learned_from(town, train, db, refused, ok, tmp
     assert "rest on" in refused("models", "delete", "m")
 
     gap = raster(tmp_path / "gaps.tif", [[*[np.nan] * 4, 1]])
-    town.flood([[1, 2, 0, 1, 0]], "--raster", f"velocity:m/s={gap}", name="gap")
+    town.flood([[1, 2, 0, 1, 0]], "--raster", f"velocity:m/s={gap}", "--nodata-is-dry", name="gap")
     town.assess(*told, model="m", hazards=["gap"], name="gap")
     assert town.column("applicable", of="gap") == [False, False, True]
 

@@ -11,10 +11,16 @@ from rasterio.windows import Window
 
 from floodloss.errors import BadInput
 from floodloss.hazards.grid import Floats
+from floodloss.hazards.tiles import DIGITS
 from floodloss.ingest.hazard.files import Band
 
 DRY = -np.inf
-USUAL_CODES = (-99999, -32768, -32767, -9999, -9998, -999, -99, 999, 9999, 32767, 65535, 99999)
+USUAL_CODES = (
+    *(-(10**digits - 1) for digits in range(2, 9)),
+    *(-32768, -32767, -9998, -8888, -7777, -9999.99, -9999.9, -999.99, -999.9, -99.99, -99.9),
+    *(-(10**digits) for digits in range(4, 9)),
+    *(999, 9999, 32767, 65535, 99999),
+)
 HUGE = 1e9
 # A true 999 mm lies among other depths, and is no more common than they are.
 GAP, SPIKE_SHARE, SPIKE_CELLS = 1.1, 0.05, 1000
@@ -40,7 +46,9 @@ class Reader:
         self._is_masked = MaskFlags.all_valid not in dataset.mask_flag_enums[at]
         kind = np.dtype(dataset.dtypes[at])
         ends = (np.iinfo(kind).min, np.iinfo(kind).max) if kind.kind in "iu" else ()
-        self._suspects = sorted({*USUAL_CODES, *ends} - {0, *codes.keep})
+        as_stored = kind.type if kind.kind == "f" else float
+        usual, kept = ({float(as_stored(c)) for c in each} for each in (USUAL_CODES, codes.keep))
+        self._suspects = sorted({*usual, *ends} - {0, *kept})
         self._found: Counter[float] = Counter()
         self._others, self._lowest, self._highest = 0, 0.0, 0.0
 
@@ -95,6 +103,14 @@ class Reader:
                 f"{self.band.file} holds {listed}: a code, it seems, that the file does not "
                 f"declare. For each, add --nodata {code} if it means unknown, {dry}or "
                 f"--keep {code} if it is a true value."
+            )
+
+    def refuse_negatives(self) -> None:
+        """Of a further raster, where they would pass for 0. Call it once all is read."""
+        if round(lowest := self._lowest * self._scale + self._offset, DIGITS) < 0:
+            raise BadInput(
+                f"{self.band.file} holds values down to {lowest:.8g}, and a further raster may "
+                "have none below 0. Give magnitudes, or add --nodata if that is a code."
             )
 
     def _tally(self, raw: Floats) -> None:

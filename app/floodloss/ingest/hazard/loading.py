@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -69,7 +70,9 @@ def load(
             band = files.opened(file, trusted, None, otherwise=request.crs)
             return Reader(stack.enter_context(band), codes, factor)
 
-        others = {quantity: beside(file, codes) for quantity, file in further.items()}
+        # They count only where there is water, so a gap in one is never dry land.
+        with_gaps = replace(codes, nodata_is_dry=False)
+        others = {quantity: beside(file, with_gaps) for quantity, file in further.items()}
         depths: Reader | Depths = water
         if terrain:
             # Ground is never dry or wet: where it has one of the codes for dry, it is unknown.
@@ -96,6 +99,7 @@ def load(
             unit = request.further[quantity]
             _store(db, hazard_id, quantity, unit, reader.band.file, reader, progress)
             reader.refuse_codes()
+            reader.refuse_negatives()
         summary = store.describe(db, request.name)
     return summary | {"notes": _notes(summary, request)}
 
@@ -146,7 +150,8 @@ def _store(
                 census.add(cells)
                 tiles.write(db, raster_id, grid, top, left, cells)
     if census.no_data_cells == grid.width * grid.height:
-        raise BadInput(f"{file} gives no data in any cell. If that means dry, add --nodata-is-dry.")
+        remedy = " If that means dry, add --nodata-is-dry." * (quantity == store.DEPTH)
+        raise BadInput(f"{file} gives no data in any cell.{remedy}")
     db.run("hazards.count_cells", id=raster_id, **vars(census))
     return census
 
