@@ -34,6 +34,18 @@ COPY (
     SELECT number, cells FROM tiles WHERE raster_id = %(id)s AND number = ANY(%(numbers)s::integer[])
 ) TO STDOUT (FORMAT binary);
 
+-- name: footprints_at
+-- As a match chooses by default: a home before another building, and then the nearest.
+SELECT number, ST_AsBinary(ST_Force2D(ST_CollectionExtract(geom, 3)), 'NDR') AS wkb
+FROM unnest(%(lon)s::float8[], %(lat)s::float8[]) WITH ORDINALITY AS points (lon, lat, number)
+CROSS JOIN LATERAL (
+    SELECT source_id FROM buildings_near(%(collection_id)s, ST_Point(lon, lat, 4326), %(buffer_m)s)
+    ORDER BY residential IS false, distance_m > 0, round(distance_m * 1000),
+             substring(source_id FROM '[0-9]+$')::numeric, source_id
+    LIMIT 1
+) AS nearest
+JOIN buildings ON (collection_id, buildings.source_id) = (%(collection_id)s, nearest.source_id);
+
 -- name: assessments
 SELECT name FROM assessments JOIN assessed_hazards USING (job_id) WHERE hazard_id = %(id)s ORDER BY 1;
 

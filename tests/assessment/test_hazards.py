@@ -244,7 +244,8 @@ def test_a_survey_takes_the_depths_it_lacks_from_a_hazard(town, ok, sql, write, 
     places = [in_lon_lat(Point(column + 0.5, 0.5)) for column in (0, 1, 2, 0)]
     rows = [f"{place.x},{place.y},0.5" for place in places]
     bare = write("bare.csv", "\n".join(["lon,lat,loss_ratio", *rows[:3]]))
-    loaded = ok("load", "survey", bare, "--name", "s", "--depth-from", "flood")
+    at_point = ("--depth-from", "flood", "--depth-at-point")
+    loaded = ok("load", "survey", bare, "--name", "s", *at_point)
     assert loaded["synthetic"]
     assert sql("SELECT depth_m FROM report.observations") == [{"depth_m": 1.25}]
     assert {step["reason"] for step in loaded["funnel"] if step["dropped"]} == {
@@ -252,10 +253,28 @@ def test_a_survey_takes_the_depths_it_lacks_from_a_hazard(town, ok, sql, write, 
         "the hazard has no data at its position",
     }
     mixed = write("m.csv", f"depth_cm,lon,lat,loss_ratio\n40,{rows[0]}\n,{rows[3]}")
-    ok("load", "survey", mixed, "--name", "s", "--depth-from", "flood", "--replace")
+    ok("load", "survey", mixed, "--name", "s", *at_point, "--replace")
     assert [row["depth_m"] for row in sql("SELECT * FROM report.observations")] == [0.4, 1.25]
     nowhere = write("n.csv", "record_id,loss_ratio\n1,0.5")
-    assert "positions" in refused("load", "survey", nowhere, "--name", "n", "--depth-from", "flood")
+    assert "positions" in refused("load", "survey", nowhere, "--name", "n", *at_point)
+
+
+def test_a_survey_takes_the_depths_that_an_assessment_would(town, ok, sql, write, refused):
+    """Inside on a dry cell, 3 m outside, in a dry building, and far from any."""
+    town.flood([[0, 2, 1, 0, 0, 0, 0, 3]])
+    town.build(over(0, 2), over(2), over(4))
+    places = [in_lon_lat(Point(column, 0.5)) for column in (7.5, 0.5, 3.3, 4.5)]
+    rows = [f"{place.x},{place.y},0.5" for place in places]
+    file = write("s.csv", "\n".join(["lon,lat,loss_ratio", *rows]))
+    load = ("load", "survey", file, "--name", "s", "--depth-from", "flood")
+    assert "--depth-under BUILDINGS" in refused(*load)
+    assert {s["reason"] for s in ok(*load, "--depth-under", "town")["funnel"] if s["dropped"]} == {
+        "the hazard is dry under its building",
+        "no building is within 5 m of its position",
+    }
+    town.assess("--sampling", "max")
+    surveyed = [row["depth_m"] for row in sql("SELECT * FROM report.observations ORDER BY lon")]
+    assert surveyed == town.column("depth_m")[:2] == [2, 1]
 
 
 def test_jamaica_names_both_of_its_codes(ok, refused, data):

@@ -34,6 +34,12 @@ def load(
     depth_from: Annotated[
         str | None, typer.Option(help="A hazard, for records with a position and no depth.")
     ] = None,
+    depth_under: Annotated[
+        str | None, typer.Option(help="Buildings: take its deepest water under each footprint.")
+    ] = None,
+    depth_at_point: Annotated[
+        bool, typer.Option("--depth-at-point", help="Take its one cell at each position instead.")
+    ] = False,
     loss_unit: Annotated[str | None, typer.Option(help="ratio or percent.")] = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
@@ -71,6 +77,8 @@ def load(
         mapping=Mapping.combined(mapping, **options),
         preset=preset,
         depth_from=depth_from,
+        depth_under=depth_under,
+        depth_at_point=depth_at_point,
         mode=modes[0] if modes else "new",
         synthetic=synthetic,
         dry_run=dry_run,

@@ -26,6 +26,9 @@ class LoadSurvey(Request):
     mode: Literal["new", "replace", "append", "correct"] = "new"
     depth_from: Name | None = None
     """A hazard, for the records that have no depth."""
+    depth_under: Name | None = None
+    """The building collection under whose footprints that hazard is sampled."""
+    depth_at_point: bool = False
     synthetic: bool = False
     dry_run: bool = False
 
@@ -36,6 +39,11 @@ class LoadSurvey(Request):
             raise ValueError("--preset sets the columns and their units: leave those options out")
         if self.depth_from and (self.preset or self.mode == "correct"):
             raise ValueError("--depth-from goes with neither --preset nor --correct")
+        if bool(self.depth_from) != bool(self.depth_under) + self.depth_at_point:
+            raise ValueError(
+                "--depth-from goes with either --depth-under BUILDINGS, for the deepest water under "
+                "each footprint, which is what assessments give a model; or --depth-at-point"
+            )
         return self
 
 
@@ -67,7 +75,9 @@ def load(
         if request.depth_from:
             from floodloss.ingest.hazard import survey_depths  # numba takes a second to import.
 
-            records, notes, synthetic = survey_depths.fill(db, request.depth_from, records, faults)
+            records, notes, synthetic = survey_depths.fill(
+                db, request.depth_from, records, faults, request.depth_under
+            )
             request = request.model_copy(update={"synthetic": request.synthetic or synthetic})
 
         if request.mode == "correct":
