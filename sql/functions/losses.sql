@@ -33,6 +33,15 @@ BEGIN
     RETURN false;
 END $$;
 
+-- One end of a total's interval. `variance` is the total's if its buildings were independent.
+-- `ends` has log(end / total) where the fourth root of log(1 + variance / total²) is 0, 1/32, … 2.
+CREATE OR REPLACE FUNCTION floodloss.interval_end(ends float8[], total float8, variance float8) RETURNS float8
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
+    SELECT total * exp(ends[below + 1] + (place - below) * (ends[below + 2] - ends[below + 1]))
+    FROM least(32 * ln(1 + coalesce(variance / nullif(total * total, 0), 0)) ^ 0.25, 64) AS place,
+         least(floor(place)::integer, 63) AS below
+$$;
+
 -- A box around these cells of floodloss.grid_cell, with room for rounding.
 CREATE OR REPLACE FUNCTION floodloss.grid_box(west int, south int, east int, north int) RETURNS geometry
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$

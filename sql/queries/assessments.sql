@@ -116,6 +116,9 @@ RETURNING sums.loss, variance, ceiling;
 -- name: set_interval
 UPDATE assessed_hazards SET loss_low = %(low)s, loss_high = %(high)s WHERE id = %(id)s;
 
+-- name: set_ends
+UPDATE assessments SET low_ends = %(lows)s, high_ends = %(highs)s WHERE job_id = %(id)s;
+
 -- name: check_annual
 -- An assessment's maps are numbered in the order of their return periods.
 UPDATE assessments SET (ead_incomplete, ead_falling) = (

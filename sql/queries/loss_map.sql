@@ -25,5 +25,5 @@ WHERE x BETWEEN 0 AND %(across)s - 1 AND y BETWEEN 0 AND %(down)s - 1
 GROUP BY hazard, x, y, middle_lon, middle_lat, side_m;
 
 -- name: regions
-SELECT hazard, region, buildings, wet, no_data, loss, ead_weight FROM report.region_losses
-WHERE assessment = %(name)s;
+SELECT hazard, region, buildings, loss_unknown, loss, loss_low, loss_high, ead_weight
+FROM report.region_losses WHERE assessment = %(name)s;

@@ -18,7 +18,8 @@ COMMENT ON VIEW report.assessments IS 'Each assessment, its expected annual dama
 CREATE OR REPLACE VIEW floodloss.assessed AS
 SELECT assessed_hazards.id AS assessed_id, job_id, collection_id,
        assessments.name AS assessment, hazards.name AS hazard, return_period, ead_weight, ead_convention,
-       given_damage, assessments.settings ->> 'currency' AS currency, assessments.synthetic
+       given_damage, assessments.settings ->> 'currency' AS currency, assessments.synthetic,
+       sampling, low_ends, high_ends
 FROM floodloss.assessed_hazards
 JOIN floodloss.assessments USING (job_id)
 JOIN floodloss.jobs ON jobs.id = job_id AND status = 'succeeded'
@@ -59,7 +60,12 @@ COMMENT ON VIEW report.annual_losses IS 'Expected annual damage (ead) of each bu
 -- A building counts, whole, for each region that holds a point inside its footprint.
 CREATE OR REPLACE VIEW report.region_losses AS
 SELECT assessed_id << 32 | regions.id AS id, assessment, hazard, return_period, regions.name AS region,
-       sums.*, regions.geom, ead_weight, given_damage, currency, synthetic
+       buildings, wet, dry, no_data, loss_unknown, value_exposed, loss, loss_not_applicable,
+       regions.geom, ead_weight, given_damage, currency, synthetic,
+       floodloss.interval_end(low_ends, loss, variance) AS loss_low,
+       CASE WHEN high_ends IS NOT NULL AND loss IS NOT NULL
+            THEN least(floodloss.interval_end(high_ends, loss, variance), ceiling)
+       END AS loss_high
 FROM floodloss.assessed
 CROSS JOIN floodloss.regions
 CROSS JOIN LATERAL (
@@ -70,7 +76,9 @@ CROSS JOIN LATERAL (
            count(*) - count(loss) AS loss_unknown,
            coalesce(sum(value) FILTER (WHERE exposure = 'wet'), 0) AS value_exposed,
            sum(loss) AS loss,
-           sum(loss * (NOT applicable)::integer) AS loss_not_applicable
+           sum(loss * (NOT applicable)::integer) AS loss_not_applicable,
+           coalesce(sum(value * ratio_sd * value * ratio_sd), 0) AS variance,
+           sum(value * CASE WHEN sampling = 'mean' THEN wet_fraction ELSE 1 END) FILTER (WHERE ratio_mean > 0) AS ceiling
     FROM (
         SELECT DISTINCT source_id FROM floodloss.region_pieces AS piece
         JOIN floodloss.buildings
@@ -84,12 +92,13 @@ CROSS JOIN LATERAL (
     ) AS losses
 ) AS sums
 WHERE buildings > 0;
-COMMENT ON VIEW report.region_losses IS 'The sum of the known losses in each region, on each flood map.';
+COMMENT ON VIEW report.region_losses IS 'The sum of the known losses in each region, on each flood map, with its 90% interval.';
 
 CREATE OR REPLACE VIEW report.region_annual_losses AS
-SELECT id, assessment, region, buildings, ead, complete, geom, given_damage, currency, synthetic
+SELECT id, assessment, region, buildings, ead, complete, geom, given_damage, currency, synthetic, ead_low, ead_high
 FROM (
     SELECT min(id) AS id, assessment, region, buildings, sum(ead_weight * loss) AS ead,
+           sum(ead_weight * loss_low) AS ead_low, sum(ead_weight * loss_high) AS ead_high,
            max(loss_unknown) = 0 AS complete, given_damage, currency, synthetic
     FROM report.region_losses WHERE ead_weight IS NOT NULL
     GROUP BY assessment, region, buildings, given_damage, currency, synthetic

@@ -30,6 +30,7 @@ def test_the_page_draws_the_stored_figures(town, ok, write, tmp_path, options):
     assert "at least" in written["findings"][0]
 
     page = (tmp_path / "a.html").read_text()
+    assert re.search(r"<td[^>]*>at least \d", page)
     assert MARKUP not in page
     assert page.count("&lt;/script&gt;&lt;img") >= 2
     maps, [curve] = figures(page)

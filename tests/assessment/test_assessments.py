@@ -163,6 +163,7 @@ def test_regions_may_nest_and_come_later(town, ok, sql, write):
     rows = sql("SELECT * FROM report.region_losses ORDER BY return_period, region")
     assert [row["loss"] for row in rows] == approx([1000, 400, 1600, 600])
     assert [row["no_data"] for row in rows] == [1, 0, 0, 0]
+    assert {(row["loss_low"], row["loss_high"]) for row in rows} == {(None, None)}
     assert len({row["id"] for row in rows}) == 4
     assert sql("SELECT ead, complete FROM report.region_annual_losses ORDER BY region") == [
         {"ead": approx(0.045 * 1000 + 0.055 * 1600), "complete": False},

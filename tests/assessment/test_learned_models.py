@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from floods import over, raster
+from floods import in_lon_lat, over, raster
+from shapely import box
+from support import geojson
 
 from floodloss.models import store
 
@@ -33,7 +35,7 @@ def train(town, ok, write):
     return train
 
 
-def test_a_forest_is_told_what_it_learned_from(town, train, db, refused, ok, tmp_path):
+def test_a_forest_is_told_what_it_learned_from(town, train, db, refused, ok, sql, write, tmp_path):
     train("depth_above_floor_m,velocity,wall,cellar")
     speed = raster(tmp_path / "v.tif", [[0.5, 1.5, 1, 40, 0]])
     town.flood([[1, 2, 0, 1, 0]], "--raster", f"velocity:m/s={speed}")
@@ -62,6 +64,18 @@ def test_a_forest_is_told_what_it_learned_from(town, train, db, refused, ok, tmp
     )
     assert (found["given_damage"], found["synthetic"], found["sampling"]) == (True, True, "max")
     assert "rest on" in refused("models", "delete", "m")
+
+    shapes = {"all": box(-1, -1, 9, 2), "dry": box(4, -1, 9, 2), "one": box(-1, -1, 3, 2)}
+    regions = geojson(*((in_lon_lat(shape), {"n": name}) for name, shape in shapes.items()))
+    ok("load", "regions", write("r.geojson", regions), "--name-column", "n")
+    first = 3000 * expected.iloc[0]
+    alone = model.card.shared_error.interval(first["ratio_mean"], first["ratio_sd"] ** 2, 3000)
+    ends = sql("SELECT loss_low, loss_high FROM report.region_losses ORDER BY region")
+    assert [end for row in ends for end in row.values()] == approx(
+        [total["loss_low"], total["loss_high"], 0, 0, *alone], 1e-3
+    )
+    ok("report", "a", "-o", tmp_path / "a.html")
+    assert f"{ends[2]['loss_high']:,.0f})" in (tmp_path / "a.html").read_text()
 
     gap = raster(tmp_path / "gaps.tif", [[*[np.nan] * 4, 1]])
     town.flood([[1, 2, 0, 1, 0]], "--raster", f"velocity:m/s={gap}", "--nodata-is-dry", name="gap")

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
@@ -16,6 +17,9 @@ from floodloss.jobs.kind import Unit
 from floodloss.models import store
 
 BARELY_WET = 0.25
+# Regions may be loaded later, so SQL finds their intervals. These are the ratios of variance to
+# squared total at which floodloss.interval_end looks them up.
+NOISES = np.expm1((np.arange(65) / 32) ** 4)
 
 
 def assess_area(db: Database, unit: Unit) -> Callable[[], None]:
@@ -48,6 +52,9 @@ def add_up(db: Database, job_id: int) -> None:
             if sums["loss"]:
                 low, high = shared_error.interval(sums["loss"], sums["variance"], sums["ceiling"])
             db.run("assessments.set_interval", id=assessed["id"], low=float(low), high=float(high))
+    if shared_error:
+        lows, highs = np.log([shared_error.interval(1, noise, np.inf) for noise in NOISES]).T
+        db.run("assessments.set_ends", id=job_id, lows=lows.tolist(), highs=highs.tolist())
     if stored["ead_convention"]:
         db.run("assessments.check_annual", id=job_id)
 

@@ -41,6 +41,9 @@ assessments = Table(
     # Buildings whose loss is unknown on some map, and whose loss falls as the flood gets rarer.
     Column("ead_incomplete", Integer),
     Column("ead_falling", Integer),
+    # For floodloss.interval_end. NULL if the model knows no shared error.
+    Column("low_ends", ARRAY(Double)),
+    Column("high_ends", ARRAY(Double)),
     one_of("sampling", "max", "mean", "point"),
 )
 

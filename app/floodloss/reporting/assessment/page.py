@@ -15,6 +15,7 @@ from floodloss.reporting.results import CAVEATS
 from floodloss.reporting.wording import counted
 
 SHOWN_REGIONS = 50
+ENDS = ("loss", "loss_low", "loss_high")
 
 
 @dataclass(frozen=True)
@@ -124,17 +125,25 @@ def _regions(assessment: Row, rows: list[Row]) -> Section:
     for row in rows:
         regions.setdefault(row["region"], {})[row["hazard"]] = row
     ranked = sorted(regions, key=lambda name: (-(regions[name][hazards[-1]]["loss"] or 0), name))
-    table = []
+    table, title = [], summary.loss_title(assessment)
     for name in ranked[:SHOWN_REGIONS]:
         own = [regions[name][hazard] for hazard in hazards]
         cells = {"Region": name, "Buildings": f"{own[0]['buildings']:,}"}
-        cells |= {"No data": f"{max(row['no_data'] for row in own):,}"}
-        cells |= {f"Loss in {row['hazard']}": summary.money(row["loss"]) for row in own}
+        unknown = max(row["loss_unknown"] for row in own)
+        cells |= {"Loss unknown": f"{unknown:,}"}
+        cells |= {f"{title} in {row['hazard']}": _with_interval(*map(row.get, ENDS)) for row in own}
         if assessment["ead_convention"]:
-            parts = [row["ead_weight"] * row["loss"] for row in own if row["loss"] is not None]
-            cells["Expected annual damage"] = summary.money(sum(parts) if parts else None)
+            parts = [[r["ead_weight"] * r[end] for r in own if r[end] is not None] for end in ENDS]
+            annual = _with_interval(*(sum(part) if part else None for part in parts))
+            cells["Expected annual damage"] = "at least " * bool(unknown and parts[0]) + annual
         table.append(cells)
     sentences = ["Regions may nest and overlap, so their losses need not add up to the total."]
+    if any(row["loss_low"] for row in rows):
+        sentences.append("In brackets are 90% intervals.")
     if len(ranked) > SHOWN_REGIONS:
         sentences.append(f"These lose most. report.region_losses has all {len(ranked):,}.")
     return Section("Regions", [], sentences=sentences, table=table)
+
+
+def _with_interval(amount: float | None, low: float | None, high: float | None) -> str:
+    return summary.money(amount) + (f" ({summary.interval(low, high)})" if high else "")
