@@ -30,6 +30,7 @@ ORDER BY source_id
 -- name: sums
 -- Of either query above.
 SELECT count(change) AS compared, count(*) FILTER (WHERE (before IS NULL) <> (after IS NULL)) AS not_compared,
+       count(*) FILTER (WHERE before IS NULL AND after IS NULL) AS unknown,
        sum(before) FILTER (WHERE change IS NOT NULL) AS before,
        sum(after) FILTER (WHERE change IS NOT NULL) AS after, sum(change) AS change,
        count(*) FILTER (WHERE change < -1e-9 * before) AS better,

@@ -217,6 +217,18 @@ def test_a_levee_and_raised_floors(town, ok, refused, tmp_path):
     assert "no building in common" in refused("assessment", "compare", "a", "other")
 
 
+def test_a_comparison_says_what_its_annual_damage_lacks(town, ok):
+    town.build(over(0), over(1))
+    for years, cells in {10: [1, np.nan], 50: [1, 1], 100: [2, 2]}.items():
+        town.flood([cells], "--return-period", years, name=f"in{years}")
+    town.assess(hazards=["in10", "in100"])
+    town.assess(hazards=["in10", "in50", "in100"], name="b")
+    compared = ok("assessment", "compare", "a", "b")
+    assert (compared["ead"]["compared"], compared["ead"]["unknown"]) == (1, 1)
+    assert "other return periods" in compared["notes"][0]
+    assert "neither side" in compared["notes"][1]
+
+
 def test_further_rasters_need_a_name_and_a_unit(town, refused, tmp_path):
     path = raster(tmp_path / "v.tif", [[1]])
     command = ("load", "hazard", path, "--name", "f", "--unit", "m", "--raster")

@@ -7,6 +7,12 @@ from floodloss.reporting.assessment import summary
 from floodloss.requests import Name, Request
 
 MONEY = ("currency", "price_year", "basis")
+LEFT_OUT = {
+    "not_compared": "only one side knows their loss. If a map leaves dry land empty, these may be "
+    "the very buildings that are spared: load it with --nodata-is-dry.",
+    "unknown": "neither side knows their loss. One such map keeps a building out of the expected "
+    "annual damage.",
+}
 
 
 class Compare(Request):
@@ -30,8 +36,13 @@ def compare(db: Database, request: Compare) -> Row:
         annual = _sums(db, "annual_by_building", pairs)
         if before["ead_convention"] != after["ead_convention"]:
             notes.append("Expected annual damage follows another convention in each.")
-    if missed := max(row["not_compared"] for row in [*changes, *filter(None, [annual])]):
-        notes.append(f"Up to {missed:,} buildings are left out: only one side knows their loss.")
+        elif _periods(before) != _periods(after):
+            notes.append(
+                "Expected annual damage rests on other return periods in each, which alone moves it."
+            )
+    for count, why in LEFT_OUT.items():
+        if missed := max(row[count] for row in [*changes, *filter(None, [annual])]):
+            notes.append(f"Up to {missed:,} buildings are left out: {why}")
     if len(changes) < max(len(before["totals"]), len(after["totals"])):
         notes.append("Maps that have no counterpart are left out of the table.")
     if before["given_damage"] or after["given_damage"]:
@@ -48,6 +59,10 @@ def compare(db: Database, request: Compare) -> Row:
 def pairs(db: Database, request: Compare) -> Row:
     """The parameters of the queries in sql/queries/comparisons.sql."""
     return _pairs(*(summary.finished(db, name) for name in (request.before, request.after)))
+
+
+def _periods(assessment: Row) -> list[float]:
+    return [total["return_period"] for total in assessment["totals"]]
 
 
 def _sums(db: Database, changes: str, pairs: Row) -> Row:
