@@ -95,6 +95,17 @@ def test_values_from_a_column_or_by_storey(town, refused):
     assert town.column("value") == approx([2000, 3000, 3000])
 
 
+def test_an_attribute_is_read_in_the_unit_of_its_name(town, ok, write):
+    curve = write("c.csv", "#UNIT=meter\nwater depth,line\n0,0\n10,1")
+    ok("curves", "import", curve, "--name", "line", "--format", "fiat")
+    town.flood([[3, 3]])
+    town.build(over(0, sill_ft=2, **{"Floor (cm)": 50}), over(1))
+    for attribute, floor in {"sill_ft": 0.6096, "Floor (cm)": 0.5}.items():
+        told = ("--use", f"floor_height_m={attribute}", "--fill", "floor_height_m=1")
+        assert "converted to m" in town.assess(*told, model="line")["notes"][-2]
+        assert town.column("loss") == approx([(3 - floor) * 100, 200])
+
+
 def test_bad_requests_queue_nothing(town, refused, ok):
     town.flood([[1]])
     town.build(over(0, worth=-9999, note="high"))

@@ -36,6 +36,8 @@ class Input(BaseModel):
     source: str
     constant: str | None = None
     """For all buildings; or, beside an attribute, for those that lack it."""
+    factor: float = 1
+    """From the unit in an attribute's name to the predictor's."""
 
 
 class Finder:
@@ -126,8 +128,9 @@ class Finder:
                 f"{source} must be {expected}, but in {seen['unreadable']:,} buildings "
                 f"it is not, such as {seen['example']!r}. Mend them, or add {remedy}."
             )
+        factor = self._factor(column, source)
         for end in (seen["lowest"], seen["highest"]):
-            _check_range(name, end, f"A building's {source} is")
+            _check_range(name, end and end * factor, f"A building's {source} is")
         constant = None if fill is None else _checked(column, fill)
         if gaps := seen["buildings"] - seen["readable"]:
             lacking = f"{gaps:,} of {seen['buildings']:,} buildings have no usable {source}"
@@ -144,7 +147,21 @@ class Finder:
             origin="attribute",
             source=source,
             constant=constant,
+            factor=factor,
         )
+
+    def _factor(self, column: Column, source: str) -> float:
+        """Floors of 2 in `sill_ft` are not 2 m high."""
+        if not column.unit:
+            return 1
+        from floodloss.ingest.values import METRES, UNITS  # With pandas, which is slow to import.
+
+        unit = UNITS.get(key(source).rpartition("_")[2])
+        for sizes in (METRES, {"m²": 1.0, "ft²": METRES["ft"] ** 2}):
+            if unit in sizes and column.unit in sizes and unit != column.unit:
+                self.notes.append(f"{source} is read in {unit}, and converted to {column.unit}.")
+                return sizes[unit] / sizes[column.unit]
+        return 1
 
     def _spelled(self, name: str) -> str | None:
         if name in self._attributes:

@@ -68,7 +68,10 @@ def read(db: Database, area: Row, request: Stocktaking, inputs: Sequence[Input])
 
 def _typed(texts: pd.Series, wanted: Input) -> pd.Series:
     """As a dataset holds a column of its kind."""
-    texts = texts.where(texts.str.fullmatch(f"(?:{wanted.pattern})", case=False), wanted.constant)
+    fits = texts.str.fullmatch(f"(?:{wanted.pattern})", case=False)
+    texts = texts.where(fits, wanted.constant)
     if wanted.kind == "boolean":
         return texts.str.fullmatch(f"(?:{YES})", case=False).astype("boolean").mask(texts.isna())
-    return texts.astype(float) if wanted.kind == "number" else texts
+    if wanted.kind == "number":
+        return texts.astype(float) * np.where(fits, wanted.factor, 1)
+    return texts
