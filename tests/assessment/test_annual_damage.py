@@ -6,29 +6,27 @@ from floodloss.assessment.annual import Convention
 from floodloss.errors import BadInput
 
 YEARS, LOSSES = [10, 50, 100, 500], [20, 60, 80, 100]
+CONVENTIONS = [
+    ((), 4.82, "more frequent than 1 in 10 years count for nothing"),
+    (("--no-tail",), 4.62, "rarer than 1 in 500 years count for nothing"),
+    (("--interpolation", "log"), 4.376, "logarithm"),
+    (("--no-loss-at", 1), 13.82, "rising from 0 at 1 in 1 year"),
+    (("--protection", 50), 1.62, "protection level of 1 in 50 years"),
+]
 
 
-@pytest.mark.parametrize(
-    ("options", "expected", "words"),
-    [
-        ((), 4.82, "more frequent than 1 in 10 years count for nothing"),
-        (("--no-tail",), 4.62, "rarer than 1 in 500 years count for nothing"),
-        (("--interpolation", "log"), 4.376, "logarithm"),
-        (("--no-loss-at", 1), 13.82, "rising from 0 at 1 in 1 year"),
-        (("--protection", 50), 1.62, "protection level of 1 in 50 years"),
-    ],
-)
-def test_the_conventions(town, options, expected, words):
+def test_the_conventions(town):
     town.build(over(0, worth=100))
     for years, depth in zip(YEARS, [0.4, 2, 3.5, 6], strict=True):
         town.flood([[depth]], "--return-period", years, name=f"in{years}")
     hazards = ["in100", "in10", "in500", "in50"]
-    found = town.assess("--value-column", "worth", *options, hazards=hazards)
-    assert [total["loss"] for total in found["totals"]] == pytest.approx(LOSSES)
-    assert [found["ead"], *town.column("ead", "annual_losses")] == pytest.approx(
-        [expected] * 2, 1e-4
-    )
-    assert words in found["ead_convention"]
+    for options, expected, words in CONVENTIONS:
+        found = town.assess("--value-column", "worth", *options, hazards=hazards)
+        assert [total["loss"] for total in found["totals"]] == pytest.approx(LOSSES)
+        assert [found["ead"], *town.column("ead", "annual_losses")] == pytest.approx(
+            [expected] * 2, 1e-4
+        )
+        assert words in found["ead_convention"]
 
 
 @pytest.mark.parametrize("interpolation", ["linear", "log"])

@@ -51,15 +51,13 @@ def test_a_curve_that_starts_above_zero_spares_the_dry_and_not_the_barely_wet(to
     assert total["loss_not_applicable"] == approx(1000)
 
 
-@pytest.mark.parametrize(
-    ("how", "depth", "ratio"), [("mean", 2, 0.6 * 0.2), ("max", 3, 0.75), ("point", 0, 0)]
-)
-def test_each_way_of_sampling(town, how, depth, ratio):
+def test_each_way_of_sampling(town):
     town.flood([[1, 3, *[0] * 8]])
     town.build(over(0, 10))
-    [total] = town.assess("--sampling", how)["totals"]
-    assert (*town.column("depth_m"), *town.column("ratio_mean")) == approx((depth, ratio))
-    assert total["loss_barely_wet"] == total["loss"]
+    for how, depth, ratio in [("mean", 2, 0.6 * 0.2), ("max", 3, 0.75), ("point", 0, 0)]:
+        [total] = town.assess("--sampling", how)["totals"]
+        assert (*town.column("depth_m"), *town.column("ratio_mean")) == approx((depth, ratio))
+        assert total["loss_barely_wet"] == total["loss"]
 
 
 def test_areas_are_true_on_a_lon_lat_map_at_high_latitude(town):

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -37,10 +35,10 @@ def refusal(refused, ok, tmp_path):
     return refusal
 
 
-@pytest.mark.parametrize(("unit", "value"), [("m", 1.524), ("cm", 152.4), ("mm", 1524), ("ft", 5)])
-def test_depths_are_stored_in_metres(town, db, unit, value):
-    town.flood([[value, 0, -9999, -0.2]], unit=unit, nodata=-9999)
-    assert stored(db) == [[1.524, 0, NAN, 0]]
+def test_depths_are_stored_in_metres(town, db):
+    for unit, value in {"m": 1.524, "cm": 152.4, "mm": 1524, "ft": 5}.items():
+        town.flood([[value, 0, -9999, -0.2]], name=unit, unit=unit, nodata=-9999)
+        assert stored(db, unit) == [[1.524, 0, NAN, 0]]
 
 
 def test_the_unit_is_required(refused, tmp_path):
@@ -55,17 +53,13 @@ def test_depths_that_do_not_suit_the_unit_are_refused(town, refusal):
     assert town.flood([[1, 1, 80]], "--max-depth", 80)["max_depth_m"] == 80
 
 
-@pytest.mark.parametrize(
-    ("code", "dtype"),
-    [(-9999, "float32"), (-3.4028235e38, "float32"), (255, "uint8"), (999, "int16")],
-)
-def test_an_undeclared_code_is_refused_with_the_option_that_settles_it(
-    town, db, refusal, code, dtype
-):
-    message = refusal([[100, 0, code]], unit="cm", dtype=dtype)
-    option = message[message.index("--nodata") :].split()[:2]
-    town.flood([[100, 0, code]], *option, unit="cm", dtype=dtype)
-    assert stored(db) == [[1, 0, NAN]]
+def test_an_undeclared_code_is_refused_with_the_option_that_settles_it(town, db, refusal):
+    codes = {-9999: "float32", -3.4028235e38: "float32", 255: "uint8", 999: "int16"}
+    for code, dtype in codes.items():
+        message = refusal([[100, 0, code]], unit="cm", dtype=dtype)
+        option = message[message.index("--nodata") :].split()[:2]
+        town.flood([[100, 0, code]], *option, "--replace", unit="cm", dtype=dtype)
+        assert stored(db) == [[1, 0, NAN]], code
 
 
 def test_rarer_codes_do_not_pass_for_dry(town, db, refusal):
@@ -282,16 +276,3 @@ def test_jamaica_names_both_of_its_codes(ok, refused, data):
     assert "-9999 in 5,547,127 cells and 999 in 371,592 cells" in refused(*command)
     loaded = ok(*command, "--dry", -9999, "--nodata", 999)
     assert (loaded["wet_cells"], loaded["no_data_cells"]) == (81_281, 371_592)
-
-
-def test_quito_loads_in_under_500_mb(url, ok, data):
-    # A child's peak starts from its parent's size, so a small process stands between.
-    measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    load = ["load", "hazard", data / "quito/wdmax_cm.tif", "--name", "quito", "--unit", "cm"]
-    command = [sys.executable, "-c", measure, sys.executable, "-m", "floodloss", *load]
-    peak = int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
-    assert peak * (1 if sys.platform == "darwin" else 1024) < 500e6
-    assert ok("hazard", "show", "quito")["max_depth_m"] == 25.11

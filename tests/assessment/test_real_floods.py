@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 import rasterio
 import rasterio.shutil
@@ -47,10 +50,18 @@ def test_canflood_from_levels_and_terrain(town, ok, data):
     )
 
 
-def test_quito_in_centimetres(town, ok, data, refused):
+def test_quito_in_centimetres_loads_in_under_500_mb(town, ok, data, refused):
     load = ("load", "hazard", data / "quito/wdmax_cm.tif", "--name", "flood", "--unit")
     assert "2,511 m" in refused(*load, "m")
-    ok(*load, "cm")
+    # A child's peak starts from its parent's size, so a small process stands between.
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", measure, sys.executable, "-m", "floodloss", *load, "cm"]
+    peak = int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
+    assert peak * (1 if sys.platform == "darwin" else 1024) < 500e6
+    assert ok("hazard", "show", "flood")["max_depth_m"] == 25.11
     ok("load", "buildings", data / "quito/OBM_subset.geojson", "--name", "town")
     [mean], [deepest] = (
         town.assess("--sampling", how, model="jrc-south-america")["totals"]

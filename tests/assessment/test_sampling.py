@@ -70,27 +70,27 @@ def around(crs, lon, lat, cell):
     return crs, Affine(cell, 0, x, 0, -cell, y)
 
 
-@pytest.mark.parametrize(
-    ("crs", "transform"),
-    [
-        pytest.param(*around("EPSG:31467", 9.5, 50, 10), id="northing first"),
-        pytest.param(*around("EPSG:4326", 19, 69.6, 1e-4), id="lon/lat"),
-        pytest.param(*around("EPSG:2263", -74, 40.7, 30), id="feet"),
-        pytest.param(*around("EPSG:7415", 5.9, 52.5, 10), id="with heights"),
-        pytest.param("EPSG:4326", Affine(1e-4, 0, 270, 0, -1e-4, 30), id="0 to 360"),
-        pytest.param("EPSG:4326", Affine(1e-4, 0, 179.9999, 0, -1e-4, -17), id="antimeridian"),
-        pytest.param(UTM, GRID @ Affine.rotation(30), id="rotated"),
-        pytest.param(UTM, GRID @ Affine.scale(1, -1), id="south up"),
-    ],
-)
-def test_any_grid_gives_the_same_sample(town, db, crs, transform):
-    town.flood([[0, 1, 3], [2, 2, 2]], crs=crs, transform=transform)
-    shape = in_lon_lat(box(0.5, 0.2, 2.5, 0.8), transform, crs)
-    shape = shapely.transform(shape, lambda xy: xy - (xy[:, :1] > 180) * (360, 0))
-    found = sample(db, [shape])
-    assert (*found.highest, *found.mean, *found.wet_fraction) == pytest.approx(
-        (3, 5 / 3, 0.75), 1e-3
-    )
+GRIDS = {
+    "northing first": around("EPSG:31467", 9.5, 50, 10),
+    "lon/lat": around("EPSG:4326", 19, 69.6, 1e-4),
+    "feet": around("EPSG:2263", -74, 40.7, 30),
+    "with heights": around("EPSG:7415", 5.9, 52.5, 10),
+    "0 to 360": ("EPSG:4326", Affine(1e-4, 0, 270, 0, -1e-4, 30)),
+    "antimeridian": ("EPSG:4326", Affine(1e-4, 0, 179.9999, 0, -1e-4, -17)),
+    "rotated": (UTM, GRID @ Affine.rotation(30)),
+    "south up": (UTM, GRID @ Affine.scale(1, -1)),
+}
+
+
+def test_any_grid_gives_the_same_sample(town, db):
+    for name, (crs, transform) in GRIDS.items():
+        town.flood([[0, 1, 3], [2, 2, 2]], "--replace", crs=crs, transform=transform)
+        shape = in_lon_lat(box(0.5, 0.2, 2.5, 0.8), transform, crs)
+        shape = shapely.transform(shape, lambda xy: xy - (xy[:, :1] > 180) * (360, 0))
+        found = sample(db, [shape])
+        assert (*found.highest, *found.mean, *found.wet_fraction) == pytest.approx(
+            (3, 5 / 3, 0.75), 1e-3
+        ), name
 
 
 def test_a_building_where_the_crs_does_not_reach_has_no_data(town, db):
