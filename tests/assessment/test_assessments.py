@@ -91,6 +91,10 @@ def test_values_from_a_column_or_by_storey(town, refused):
     assert "'2;3'" in refused(*town.command("--per-storey", name="b"))
     town.assess("--per-storey", "--fill", "storeys=3")
     assert town.column("value") == approx([2000, 3000, 3000])
+    town.build(over(0, storeys=1.5), over(1, storeys=0))
+    assert "above 0" in refused(*town.command("--per-storey", name="b"))
+    town.assess("--per-storey", "--fill", "storeys=1")
+    assert town.column("value") == approx([1500, 1000])
 
 
 def test_an_attribute_is_read_in_the_unit_of_its_name(town, ok, write):

@@ -38,7 +38,7 @@ def compare(db: Database, request: Compare) -> Row:
             notes.append("Expected annual damage follows another convention in each.")
         elif _periods(before) != _periods(after):
             notes.append(
-                "Expected annual damage rests on other return periods in each, which alone moves it."
+                "Expected annual damage rests on other return periods in each. That moves it too."
             )
     for count, why in LEFT_OUT.items():
         if missed := max(row[count] for row in [*changes, *filter(None, [annual])]):

@@ -25,6 +25,7 @@ PATTERNS = {
     "number": "[-+]?(?:[0-9]{1,40}(?:[.][0-9]{0,60})?|[.][0-9]{1,60})(?:e[-+]?[0-9]{1,2})?",
     "boolean": f"{YES}|{NO}",
 }
+ABOVE_ZERO = "[+]?(?:0*[1-9][0-9]{0,40}(?:[.][0-9]{0,60})?|0*[.]0{0,9}[1-9][0-9]{0,60})"
 
 
 class Input(BaseModel):
@@ -118,6 +119,8 @@ class Finder:
             raise unknown("building attribute", wanted, self._attributes)
         # A model takes an unknown level as new, unless the levels have an order.
         pattern, expected = _form(column, column.order or ())
+        if name == STOREYS and is_vital:  # With 0 storeys, it would have no value to lose.
+            pattern, expected = ABOVE_ZERO, "a number above 0"
         about = {"attribute": source, "is_number": column.kind == "number"}
         seen = self._db.one(
             "assessments.check_attribute", **self._scope, **about, pattern=f"^(?:{pattern})$"

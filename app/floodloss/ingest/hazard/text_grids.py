@@ -1,4 +1,4 @@
-"""Rasters in text files. GDAL reads any word in them as 0, which is dry, so it gets no such word."""
+"""Rasters in text files. GDAL reads any word in them as 0, which is dry, so it gets none."""
 
 import re
 import shutil

@@ -41,8 +41,8 @@ class LoadSurvey(Request):
             raise ValueError("--depth-from goes with neither --preset nor --correct")
         if bool(self.depth_from) != bool(self.depth_under) + self.depth_at_point:
             raise ValueError(
-                "--depth-from goes with either --depth-under BUILDINGS, for the deepest water under "
-                "each footprint, which is what assessments give a model; or --depth-at-point"
+                "--depth-from goes with either --depth-under BUILDINGS, for the deepest water "
+                "under each footprint, as assessments take it, or --depth-at-point"
             )
         return self
 
