@@ -83,7 +83,7 @@ CROSS JOIN LATERAL (
         SELECT DISTINCT source_id FROM floodloss.region_pieces AS piece
         JOIN floodloss.buildings
           ON buildings.collection_id = assessed.collection_id AND buildings.geom && piece.geom
-        WHERE region_id = regions.id AND ST_Intersects(piece.geom, ST_PointOnSurface(buildings.geom))
+        WHERE region_id = regions.id AND ST_Intersects(piece.geom, floodloss.point_inside(buildings.geom))
     ) AS inside
     -- Looked up one by one: the planner might else read all the losses again for each region.
     CROSS JOIN LATERAL (

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from affine import Affine
 from floods import finish, in_lon_lat, over, raster
-from shapely import box
+from shapely import MultiPolygon, Polygon, box
 from support import geojson, on_earth
 
 from floodloss.assessment import job, needs
@@ -65,6 +65,18 @@ def test_areas_are_true_on_a_lon_lat_map_at_high_latitude(town):
     town.flood(np.ones((20, 20)), crs="EPSG:4326", transform=grid)
     town.build((on_earth(box(0, 0, 20, 10), 19, 70), {}))
     assert town.assess()["totals"][0]["loss"] == approx(200 * 10 * 0.4, 2e-3)
+
+
+def test_a_building_across_the_antimeridian_keeps_its_place(town, ok, sql, write):
+    town.flood(np.ones((4, 4)), crs="EPSG:4326", transform=Affine(1e-3, 0, 179.998, 0, -1e-3, -17))
+    ring = [(179.9999, -17.001), (-179.9998, -17.001), (-179.9998, -17.0011), (179.9999, -17.0011)]
+    town.build((Polygon(ring), {}))
+    island = MultiPolygon([box(179, -18, 180, -16), box(-180, -18, -179, -16)])
+    ok("load", "regions", write("r.geojson", geojson((island, {"n": "i"}))), "--name-column", "n")
+    [total] = town.assess("--sampling", "point")["totals"]
+    at_the_zones_edge = 1.00086**2  # Areas are measured in UTM.
+    assert total["loss"] == approx(31.946 * 11.067 * at_the_zones_edge * 10 * 0.4, 1e-4)
+    assert sql("SELECT loss FROM report.region_losses") == [{"loss": total["loss"]}]
 
 
 def test_homes_and_unknown_uses_are_covered_by_default(town):
