@@ -42,15 +42,6 @@ LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
          least(floor(place)::integer, 63) AS below
 $$;
 
--- A point inside a footprint, even one that lies across the antimeridian.
-CREATE OR REPLACE FUNCTION floodloss.point_inside(geom geometry) RETURNS geometry
-LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN ST_XMax(geom) - ST_XMin(geom) > 180
-                THEN ST_ShiftLongitude(ST_PointOnSurface(ST_ShiftLongitude(geom)))
-                ELSE ST_PointOnSurface(geom)
-           END
-$$;
-
 -- A box around these cells of floodloss.grid_cell, with room for rounding.
 CREATE OR REPLACE FUNCTION floodloss.grid_box(west int, south int, east int, north int) RETURNS geometry
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$

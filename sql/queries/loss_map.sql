@@ -4,9 +4,7 @@ WITH placed AS MATERIALIZED (
     SELECT hazard, exposure, loss, ST_Y(middle) AS lat,
            -- Longitudes go on past 180°, if the town does.
            ST_X(middle) - 360 * round((ST_X(middle) - first_value(ST_X(middle)) OVER ()) / 360) AS lon
-    FROM report.losses,
-         ST_Centroid(CASE WHEN ST_XMax(geom) - ST_XMin(geom) > 180 THEN ST_ShiftLongitude(geom) ELSE geom END) AS middle
-    WHERE assessment = %(name)s
+    FROM report.losses, ST_Centroid(geom) AS middle WHERE assessment = %(name)s
 ), bounds AS (
     SELECT (min(lon) + max(lon)) / 2 AS middle_lon, (min(lat) + max(lat)) / 2 AS middle_lat,
            max(lon) - min(lon) AS wide, max(lat) - min(lat) AS high

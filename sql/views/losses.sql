@@ -81,9 +81,13 @@ CROSS JOIN LATERAL (
            sum(value * CASE WHEN sampling = 'mean' THEN wet_fraction ELSE 1 END) FILTER (WHERE ratio_mean > 0) AS ceiling
     FROM (
         SELECT DISTINCT source_id FROM floodloss.region_pieces AS piece
+        -- A footprint on the antimeridian runs on past 180°, and a region is cut there.
+        CROSS JOIN LATERAL (
+            SELECT piece.geom UNION ALL SELECT ST_Translate(piece.geom, 360, 0) WHERE ST_XMin(piece.geom) < -179.9
+        ) AS part
         JOIN floodloss.buildings
-          ON buildings.collection_id = assessed.collection_id AND buildings.geom && piece.geom
-        WHERE region_id = regions.id AND ST_Intersects(piece.geom, floodloss.point_inside(buildings.geom))
+          ON buildings.collection_id = assessed.collection_id AND buildings.geom && part.geom
+        WHERE region_id = regions.id AND ST_Intersects(part.geom, ST_PointOnSurface(buildings.geom))
     ) AS inside
     -- Looked up one by one: the planner might else read all the losses again for each region.
     CROSS JOIN LATERAL (

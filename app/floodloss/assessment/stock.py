@@ -44,11 +44,7 @@ class Stock:
 
     @cached_property
     def _points(self) -> NDArray[np.float64]:
-        shapes = shapely.from_wkb(self.wkb)
-        west, _, east, _ = shapely.bounds(shapes).T
-        astride = east - west > 180  # The antimeridian.
-        shapes[astride] = shapely.transform(shapes[astride], lambda xy: xy + (xy < 0) * (360, 0))
-        inside = shapely.point_on_surface(shapes)
+        inside = shapely.point_on_surface(shapely.from_wkb(self.wkb))
         return np.ascontiguousarray(shapely.get_coordinates(inside).T)
 
 
