@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from affine import Affine
 from floods import finish, in_lon_lat, over, raster
-from shapely import box
+from shapely import MultiPolygon, Polygon, box
 from support import geojson, on_earth
 
 from floodloss.assessment import job, needs
@@ -51,15 +51,13 @@ def test_a_curve_that_starts_above_zero_spares_the_dry_and_not_the_barely_wet(to
     assert total["loss_not_applicable"] == approx(1000)
 
 
-@pytest.mark.parametrize(
-    ("how", "depth", "ratio"), [("mean", 2, 0.6 * 0.2), ("max", 3, 0.75), ("point", 0, 0)]
-)
-def test_each_way_of_sampling(town, how, depth, ratio):
+def test_each_way_of_sampling(town):
     town.flood([[1, 3, *[0] * 8]])
     town.build(over(0, 10))
-    [total] = town.assess("--sampling", how)["totals"]
-    assert (*town.column("depth_m"), *town.column("ratio_mean")) == approx((depth, ratio))
-    assert total["loss_barely_wet"] == total["loss"]
+    for how, depth, ratio in [("mean", 2, 0.6 * 0.2), ("max", 3, 0.75), ("point", 0, 0)]:
+        [total] = town.assess("--sampling", how)["totals"]
+        assert (*town.column("depth_m"), *town.column("ratio_mean")) == approx((depth, ratio))
+        assert total["loss_barely_wet"] == total["loss"]
 
 
 def test_areas_are_true_on_a_lon_lat_map_at_high_latitude(town):
@@ -67,6 +65,18 @@ def test_areas_are_true_on_a_lon_lat_map_at_high_latitude(town):
     town.flood(np.ones((20, 20)), crs="EPSG:4326", transform=grid)
     town.build((on_earth(box(0, 0, 20, 10), 19, 70), {}))
     assert town.assess()["totals"][0]["loss"] == approx(200 * 10 * 0.4, 2e-3)
+
+
+def test_a_building_across_the_antimeridian_keeps_its_place(town, ok, sql, write):
+    town.flood(np.ones((4, 4)), crs="EPSG:4326", transform=Affine(1e-3, 0, 179.998, 0, -1e-3, -17))
+    ring = [(179.9999, -17.001), (-179.9998, -17.001), (-179.9998, -17.0011), (179.9999, -17.0011)]
+    town.build((Polygon(ring), {}))
+    island = MultiPolygon([box(179, -18, 180, -16), box(-180, -18, -179, -16)])
+    ok("load", "regions", write("r.geojson", geojson((island, {"n": "i"}))), "--name-column", "n")
+    [total] = town.assess("--sampling", "point")["totals"]
+    at_the_zones_edge = 1.00086**2  # Areas are measured in UTM.
+    assert total["loss"] == approx(31.946 * 11.067 * at_the_zones_edge * 10 * 0.4, 1e-4)
+    assert sql("SELECT loss FROM report.region_losses") == [{"loss": total["loss"]}]
 
 
 def test_homes_and_unknown_uses_are_covered_by_default(town):
@@ -93,6 +103,21 @@ def test_values_from_a_column_or_by_storey(town, refused):
     assert "'2;3'" in refused(*town.command("--per-storey", name="b"))
     town.assess("--per-storey", "--fill", "storeys=3")
     assert town.column("value") == approx([2000, 3000, 3000])
+    town.build(over(0, storeys=1.5), over(1, storeys=0))
+    assert "above 0" in refused(*town.command("--per-storey", name="b"))
+    town.assess("--per-storey", "--fill", "storeys=1")
+    assert town.column("value") == approx([1500, 1000])
+
+
+def test_an_attribute_is_read_in_the_unit_of_its_name(town, ok, write):
+    curve = write("c.csv", "#UNIT=meter\nwater depth,line\n0,0\n10,1")
+    ok("curves", "import", curve, "--name", "line", "--format", "fiat")
+    town.flood([[3, 3]])
+    town.build(over(0, sill_ft=2, **{"Floor (cm)": 50}), over(1))
+    for attribute, floor in {"sill_ft": 0.6096, "Floor (cm)": 0.5}.items():
+        told = ("--use", f"floor_height_m={attribute}", "--fill", "floor_height_m=1")
+        assert "converted to m" in town.assess(*told, model="line")["notes"][-2]
+        assert town.column("loss") == approx([(3 - floor) * 100, 200])
 
 
 def test_bad_requests_queue_nothing(town, refused, ok):
@@ -163,6 +188,7 @@ def test_regions_may_nest_and_come_later(town, ok, sql, write):
     rows = sql("SELECT * FROM report.region_losses ORDER BY return_period, region")
     assert [row["loss"] for row in rows] == approx([1000, 400, 1600, 600])
     assert [row["no_data"] for row in rows] == [1, 0, 0, 0]
+    assert {(row["loss_low"], row["loss_high"]) for row in rows} == {(None, None)}
     assert len({row["id"] for row in rows}) == 4
     assert sql("SELECT ead, complete FROM report.region_annual_losses ORDER BY region") == [
         {"ead": approx(0.045 * 1000 + 0.055 * 1600), "complete": False},
@@ -216,8 +242,22 @@ def test_a_levee_and_raised_floors(town, ok, refused, tmp_path):
     assert "no building in common" in refused("assessment", "compare", "a", "other")
 
 
+def test_a_comparison_says_what_its_annual_damage_lacks(town, ok):
+    town.build(over(0), over(1))
+    for years, cells in {10: [1, np.nan], 50: [1, 1], 100: [2, 2]}.items():
+        town.flood([cells], "--return-period", years, name=f"in{years}")
+    town.assess(hazards=["in10", "in100"])
+    town.assess(hazards=["in10", "in50", "in100"], name="b")
+    compared = ok("assessment", "compare", "a", "b")
+    assert (compared["ead"]["compared"], compared["ead"]["unknown"]) == (1, 1)
+    assert "other return periods" in compared["notes"][0]
+    assert "neither side" in compared["notes"][1]
+
+
 def test_further_rasters_need_a_name_and_a_unit(town, refused, tmp_path):
     path = raster(tmp_path / "v.tif", [[1]])
     command = ("load", "hazard", path, "--name", "f", "--unit", "m", "--raster")
     assert "NAME:UNIT=FILE" in refused(*command, f"velocity={path}")
     assert "another name" in refused(*command, f"depth_m:m={path}")
+    signed = raster(tmp_path / "signed.tif", [[-1.5, 1]])
+    assert "down to -1.5" in refused(*command, f"velocity:m/s={signed}")
