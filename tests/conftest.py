@@ -1,5 +1,6 @@
 """Real PostGIS and Redis, run by the product's own local stack, and a database for each test."""
 
+import functools
 import itertools
 import json
 import os
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
+import typer.main
 from support import Outcome
 
 from floodloss import cli
@@ -17,6 +19,9 @@ from floodloss.stack import postgres, services
 from floodloss.stack.process import wait_until
 
 _numbers = itertools.count()
+
+# Typer builds every command anew on each call, which takes longer than most commands do.
+typer.main.get_command = functools.cache(typer.main.get_command)
 
 
 def pytest_sessionfinish(session):

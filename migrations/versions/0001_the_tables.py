@@ -492,6 +492,8 @@ def upgrade() -> None:
         sa.Column("ead_convention", sa.Text(), nullable=True),
         sa.Column("ead_incomplete", sa.Integer(), nullable=True),
         sa.Column("ead_falling", sa.Integer(), nullable=True),
+        sa.Column("low_ends", postgresql.ARRAY(sa.Double()), nullable=True),
+        sa.Column("high_ends", postgresql.ARRAY(sa.Double()), nullable=True),
         sa.CheckConstraint("sampling IN ('max', 'mean', 'point')", name="sampling_is_known"),
         sa.ForeignKeyConstraint(
             ["collection_id"], ["collections.id"], name=op.f("assessments_collection_id_fkey")
