@@ -190,6 +190,18 @@ def upgrade() -> None:
         postgresql_where=sa.text("finished_at IS NULL"),
     )
     op.create_table(
+        "logins",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role_oid", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.PrimaryKeyConstraint("name", name=op.f("logins_pkey")),
+    )
+    op.create_table(
         "losses",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("assessed_id", sa.BigInteger(), nullable=False),
@@ -249,18 +261,41 @@ def upgrade() -> None:
         "tokens",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("parent_id", sa.BigInteger(), nullable=True),
         sa.Column(
             "created_at",
             sa.DateTime(timezone=True),
             server_default=sa.text("now()"),
             nullable=False,
         ),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("revoked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.CheckConstraint(
+            "(kind = 'token') = (expires_at IS NULL)", name="browsers_tokens_expire"
+        ),
+        sa.CheckConstraint("kind IN ('token', 'link', 'session')", name="kind_is_known"),
         sa.CheckConstraint("role IN ('admin', 'reader')", name="role_is_known"),
+        sa.ForeignKeyConstraint(
+            ["parent_id"], ["tokens.id"], name=op.f("tokens_parent_id_fkey"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("tokens_pkey")),
         sa.UniqueConstraint("sha256", name=op.f("tokens_sha256_key")),
+    )
+    op.create_table(
+        "uploads",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("bytes", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("uploads_pkey")),
     )
     op.create_table(
         "workers",
@@ -330,6 +365,38 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("models_name_key")),
     )
     op.create_index(op.f("models_dataset_id_idx"), "models", ["dataset_id"], unique=False)
+    op.create_table(
+        "operations",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("request", postgresql.JSON(astext_type=sa.Text()), nullable=False),
+        sa.Column("upload_ids", postgresql.ARRAY(sa.BigInteger()), nullable=False),
+        sa.Column("step", sa.Text(), nullable=True),
+        sa.Column("result", postgresql.JSON(astext_type=sa.Text()), nullable=True),
+        sa.Column("fault", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("operations_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("operations_pkey")),
+    )
+    op.create_table(
+        "overviews",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("layer", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.BigInteger(), nullable=True),
+        sa.Column("job_id", sa.BigInteger(), nullable=True),
+        sa.Column("summary", postgresql.JSON(astext_type=sa.Text()), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("overviews_collection_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("overviews_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("overviews_pkey")),
+        sa.UniqueConstraint("layer", name=op.f("overviews_layer_key")),
+    )
     op.create_table(
         "rasters",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -419,6 +486,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("studies_dataset_id_idx"), "studies", ["dataset_id"], unique=False)
     op.create_table(
+        "submissions",
+        sa.Column("token_id", sa.BigInteger(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("answer", postgresql.JSON(astext_type=sa.Text()), nullable=True),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["token_id"], ["tokens.id"], name=op.f("submissions_token_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("token_id", "key", name=op.f("submissions_pkey")),
+    )
+    op.create_table(
         "surveys",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -474,6 +558,19 @@ def upgrade() -> None:
         ["job_id", "position"],
         unique=False,
         postgresql_where=sa.text("status = 'queued'"),
+    )
+    op.create_table(
+        "upload_chunks",
+        sa.Column("upload_id", sa.BigInteger(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["upload_id"],
+            ["uploads.id"],
+            name=op.f("upload_chunks_upload_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("upload_id", "position", name=op.f("upload_chunks_pkey")),
     )
     op.create_table(
         "assessments",
@@ -754,6 +851,24 @@ def upgrade() -> None:
         ),
     )
     op.create_table(
+        "overview_tiles",
+        sa.Column("overview_id", sa.BigInteger(), nullable=False),
+        sa.Column("z", sa.Integer(), nullable=False),
+        sa.Column("x", sa.Integer(), nullable=False),
+        sa.Column("y", sa.Integer(), nullable=False),
+        sa.Column("columns", postgresql.ARRAY(sa.Integer()), nullable=False),
+        sa.Column("rows", postgresql.ARRAY(sa.Integer()), nullable=False),
+        sa.Column("buildings", postgresql.ARRAY(sa.Integer()), nullable=False),
+        sa.Column("means", postgresql.ARRAY(sa.Double()), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["overview_id"],
+            ["overviews.id"],
+            name=op.f("overview_tiles_overview_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("overview_id", "z", "x", "y", name=op.f("overview_tiles_pkey")),
+    )
+    op.create_table(
         "predictions",
         sa.Column("job_id", sa.BigInteger(), nullable=False),
         sa.Column("experiment", sa.Text(), nullable=False),
@@ -784,6 +899,63 @@ def upgrade() -> None:
             "repeat",
             "dataset_row",
             name=op.f("predictions_pkey"),
+        ),
+    )
+    op.create_table(
+        "score_differences",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("baseline", sa.Text(), nullable=False),
+        sa.Column("trained_on", sa.Text(), nullable=False),
+        sa.Column("tested_on", sa.Text(), nullable=False),
+        sa.Column("metric", sa.Text(), nullable=False),
+        sa.Column("difference", sa.Double(), nullable=True),
+        sa.Column("low", sa.Double(), nullable=True),
+        sa.Column("high", sa.Double(), nullable=True),
+        sa.Column("baseline_mean", sa.Double(), nullable=True),
+        sa.Column("repeats", sa.BigInteger(), nullable=False),
+        sa.Column("optimistic", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["studies.job_id"],
+            name=op.f("score_differences_job_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id",
+            "experiment",
+            "model",
+            "baseline",
+            "trained_on",
+            "tested_on",
+            "metric",
+            name=op.f("score_differences_pkey"),
+        ),
+    )
+    op.create_table(
+        "score_means",
+        sa.Column("job_id", sa.BigInteger(), nullable=False),
+        sa.Column("experiment", sa.Text(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("trained_on", sa.Text(), nullable=False),
+        sa.Column("tested_on", sa.Text(), nullable=False),
+        sa.Column("metric", sa.Text(), nullable=False),
+        sa.Column("mean", sa.Double(), nullable=True),
+        sa.Column("sd", sa.Double(), nullable=True),
+        sa.Column("repeats", sa.BigInteger(), nullable=False),
+        sa.Column("optimistic", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["studies.job_id"], name=op.f("score_means_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint(
+            "job_id",
+            "experiment",
+            "model",
+            "trained_on",
+            "tested_on",
+            "metric",
+            name=op.f("score_means_pkey"),
         ),
     )
     op.create_table(

@@ -19,6 +19,7 @@ from floodloss.cli import (
     demo,
     hazards,
     jobs,
+    logins,
     match,
     models,
     processes,
@@ -68,6 +69,7 @@ for name, subcommands in {
     "jobs": jobs.app,
 }.items():
     app.add_typer(subcommands, name=name, rich_help_panel="Work")
+app.add_typer(logins.app, name="login", rich_help_panel="Deployment")
 app.add_typer(tokens.app, name="token", rich_help_panel="Deployment")
 
 
