@@ -3,11 +3,9 @@
 from alembic import context
 from geoalchemy2 import alembic_helpers
 
-from floodloss.db.queries import query
 from floodloss.db.tables import metadata
 
 connection = context.config.attributes["connection"]
-connection.exec_driver_sql(query("schema.configure_session"))
 connection.dialect.default_schema_name = "floodloss"
 context.configure(
     connection=connection,

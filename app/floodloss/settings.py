@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from floodloss.errors import BadInput
+
 # Root's own folders are closed to the unprivileged user who runs PostgreSQL.
 FOLDERS = platformdirs.PlatformDirs("floodloss", use_site_for_root=True)
 
@@ -22,3 +24,16 @@ def home() -> Path:
 def cores() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def lease_s() -> int:
+    """How long a worker may be silent before its units go to others."""
+    seconds = setting("LEASE_S") or "30"
+    if not seconds.isdecimal() or not 2 <= int(seconds) <= 3600:
+        raise BadInput("FLOODLOSS_LEASE_S must be a whole number from 2 to 3600.")
+    return int(seconds)
+
+
+def beat_s() -> float:
+    """How often a worker renews its leases, looks for cancellations, and sweeps."""
+    return min(lease_s() / 10, 3)

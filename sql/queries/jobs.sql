@@ -23,7 +23,8 @@ WITH job AS (
     WHERE id = %(id)s AND status IN ('failed', 'cancelled')
     RETURNING id
 ), forgiven AS (
-    UPDATE units SET lost_leases = 0 FROM job WHERE job_id = job.id AND lost_leases > 0
+    UPDATE units SET lost_leases = 0, interruptions = 0
+    FROM job WHERE job_id = job.id AND lost_leases + interruptions > 0
 )
 SELECT count(*) > 0 AS retried FROM job;
 

@@ -1,12 +1,10 @@
 -- name: beat
 DELETE FROM workers WHERE seen_at < now() - interval '1 day';
-INSERT INTO workers (host, pid, backend_pid, slots, version, seen_at)
-VALUES (%(host)s, %(pid)s, pg_backend_pid(), %(slots)s, %(version)s, now())
+INSERT INTO workers (host, pid, backend_pid, slots, version, seen_at, expires_at)
+VALUES (%(host)s, %(pid)s, pg_backend_pid(), %(slots)s, %(version)s, now(), now() + make_interval(secs => %(lease_s)s))
 ON CONFLICT (host, pid) DO UPDATE
-SET backend_pid = excluded.backend_pid, slots = excluded.slots, version = excluded.version, seen_at = excluded.seen_at;
+SET (backend_pid, slots, version, seen_at, expires_at)
+  = (excluded.backend_pid, excluded.slots, excluded.version, excluded.seen_at, excluded.expires_at);
 
 -- name: list
--- A killed worker's connection closes at once. One that is cut off misses its beats.
-SELECT host, pid, slots, version, seen_at FROM workers
-WHERE backend_pid IN (SELECT pid FROM pg_stat_activity) AND seen_at > now() - interval '15 seconds'
-ORDER BY host, pid;
+SELECT * FROM live_workers ORDER BY host, pid;

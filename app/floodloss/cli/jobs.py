@@ -9,6 +9,8 @@ from floodloss.cli.output import Row, say, show, table
 
 app = group("Follow, cancel and retry jobs.")
 
+NO_WORKER = "No worker is running. Start one with `floodloss up` or `floodloss worker`."
+
 JobId = Annotated[int | None, typer.Argument(metavar="[ID]", help="The newest job, if left out.")]
 
 
@@ -22,6 +24,8 @@ def list_(
     with database() as db:
         jobs = db.rows("jobs.list", status=None, limit=limit, offset=0)
     show(jobs, json, lambda rows: table(rows, columns))
+    if not json and any(job["lacks_worker"] for job in jobs):
+        say(NO_WORKER)
 
 
 @app.command("show")
@@ -56,6 +60,7 @@ def retry(job_id: JobId = None, detach: Detach = False, json: Json = False) -> N
     with database() as db:
         job = lifecycle.retry(db, lifecycle.find(db, job_id)["id"])
         waiting.dispatch(db)
+        job = lifecycle.find(db, job["id"])
     show(job if detach else waiting.wait(job["id"]), json, render)
 
 
@@ -64,6 +69,8 @@ def render(job: Row) -> None:
     say(f"Job {job['id']} ({job['kind']} {job['name']}): {job['status']}, {units}.")
     if job["error"]:
         say(job["error"])
+    if job["lacks_worker"]:
+        say(NO_WORKER)
 
 
 def _find(job_id: int | None) -> Row:

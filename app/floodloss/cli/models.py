@@ -57,8 +57,9 @@ def train(
         seed=seed,
     )
     with database() as db:
-        job = lifecycle.find(db, training.submit(db, request))
+        job_id = training.submit(db, request)
         waiting.dispatch(db)
+        job = lifecycle.find(db, job_id)
     if detach:
         show(job, json, jobs.render)
         return

@@ -16,19 +16,26 @@ def serve(
     """Serve the HTTP API. Make a token for it with `floodloss token create`."""
     import uvicorn
 
+    from floodloss import logs
     from floodloss.api import create_app
     from floodloss.stack import services
 
     database().close()
     url = f"http://{host}:{port}"
     done(f"Serving on {url}", json, url=url)
-    uvicorn.run(create_app(services.database_url()), host=host, port=port, log_level="warning")
+    logs.configure()
+    uvicorn.run(
+        create_app(services.database_url()), host=host, port=port, log_config=None, access_log=False
+    )
 
 
 def worker(
     cores: Annotated[
         int | None, typer.Option(min=1, help="Units to run at once.", show_default="all cores")
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Start none, and fail unless one is live on this host.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Run the units of queued jobs."""
@@ -36,8 +43,11 @@ def worker(
     import sys
 
     from floodloss import settings
-    from floodloss.stack import services
+    from floodloss.stack import health, services
 
+    if check:
+        return done("A worker is running.", json, **health.worker_here())
+    settings.lease_s()  # Refuses a faulty setting.
     database().close()
     slots = cores or settings.cores()
     done(f"Working on {slots} cores.", json, cores=slots)
@@ -51,5 +61,5 @@ def migrate(json: Json = False) -> None:
     from floodloss.db import schema
     from floodloss.stack import services
 
-    schema.migrate(services.database_url())
+    services.migrate()
     done("The database is up to date.", json, schema=schema.fingerprint())

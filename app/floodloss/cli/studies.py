@@ -53,8 +53,8 @@ def run(
             return
         with redirect_stdout(sys.stderr):
             study_summary.render_plan(expected)
-        job = lifecycle.find(db, expected["job_id"])
         waiting.dispatch(db)
+        job = lifecycle.find(db, expected["job_id"])
     if detach:
         show(job | expected, json, jobs.render)
         return

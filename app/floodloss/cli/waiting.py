@@ -65,9 +65,14 @@ def _watch(db: Database, job_id: int, pace: "_Pace", report: Progress) -> Row | 
             return job
         if poll == 0:
             dispatch(db)
-            has_workers = bool(db.rows("workers.list"))
-        advice = "no worker is running; start one with `floodloss worker`"
-        report(f"job {job_id}: {pace.describe(job['progress'] or 0) if has_workers else advice}")
+            has_broker = messages.reachable(services.broker_url())
+        if not has_broker:
+            state = "Redis does not answer; the job goes on when it does"
+        elif job["lacks_worker"]:
+            state = "no worker is running; start one with `floodloss worker`"
+        else:
+            state = pace.describe(job["progress"] or 0)
+        report(f"job {job_id}: {state}")
         time.sleep(POLL_S)
     return None
 

@@ -1,7 +1,8 @@
 """A connection that runs the named queries of sql/queries."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import psycopg
@@ -36,6 +37,18 @@ class Database(psycopg.Connection[Row]):
             return row
         raise unknown(what, name, (row["name"] for row in self.rows(f"{topic}.list")))
 
+    @contextmanager
+    def changing(self, what: str, name: str) -> Iterator[None]:
+        """A transaction in which nobody else loads, replaces or deletes what has this name."""
+        with self.transaction():
+            try:
+                self.run("schema.reserve_name", kind=what, name=name)
+            except psycopg.errors.LockNotAvailable as error:
+                raise BadInput(
+                    f"Somebody else is changing {what} {name!r} right now, so nothing was done."
+                ) from error
+            yield
+
     def copy_rows(self, name: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.cursor().copy(query(name)) as copy:
             for row in rows:
@@ -60,6 +73,9 @@ def connect(url: str) -> Database:
         row_factory=dict_row,
         cursor_factory=psycopg.ClientCursor,
         connect_timeout=10,
+        keepalives_idle=15,
+        keepalives_interval=5,
+        keepalives_count=3,
         client_encoding="utf8",
         fallback_application_name="floodloss",
     )

@@ -7,8 +7,10 @@ from kombu.exceptions import ChannelError, OperationalError
 from redis import RedisError
 
 from floodloss.db import Database
+from floodloss.settings import lease_s
 
 TASK = "floodloss.work"
+MOST_WAITING = 500  # However large a job is. Sweeps add more as these are used.
 BROKER_ERRORS = (OperationalError, RedisError, OSError)
 
 
@@ -18,7 +20,12 @@ def celery_app(broker_url: str) -> Celery:
         task_ignore_result=True,
         task_publish_retry=False,
         broker_connection_max_retries=None,
-        broker_transport_options={"socket_connect_timeout": 5},
+        broker_transport_options={
+            "socket_connect_timeout": 5,
+            "socket_timeout": 5,
+            "socket_keepalive": True,
+            "visibility_timeout": lease_s(),
+        },
     )
     return app
 
@@ -40,7 +47,7 @@ def top_up(db: Database, app: Celery) -> None:
 
     Redis being down is no error: every worker calls this every few seconds.
     """
-    if not (wanted := db.one("units.count_queued")["units"]):
+    if not (wanted := db.one("units.count_up_to", most=MOST_WAITING)["units"]):
         return
     queue = queue_name(db)
     with suppress(*BROKER_ERRORS), app.connection_for_write() as connection:

@@ -1,13 +1,14 @@
 """Looking at the services without starting any."""
 
 import shutil
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
 import psycopg
 
-from floodloss.db import Database, connect, reader, schema
+from floodloss.db import Database, connect, reader, requirements, schema
 from floodloss.errors import Failure
 from floodloss.jobs import messages
 from floodloss.settings import home, setting
@@ -41,11 +42,21 @@ def status() -> dict[str, Any]:
     }
 
 
+def worker_here() -> dict[str, Any]:
+    """A live worker of this machine or container."""
+    with _migrated() as db:
+        for worker in db.rows("workers.list"):
+            if worker["host"] == socket.gethostname():
+                return worker
+    raise Failure("No worker is running on this host.")
+
+
 def doctor() -> Iterator[dict[str, Any]]:
     """Each check's outcome. One that fails says what to try."""
     checks: dict[str, Callable[[], str]] = {
         "disk": _disk,
         "database": _database,
+        "requirements": _requirements,
         "schema": _schema,
         "read-only login": _reader,
         "broker": _broker,
@@ -84,9 +95,11 @@ def _reachable() -> Database:
 
 def _migrated() -> Database:
     db = _reachable()
-    if schema.installed(db) != schema.fingerprint():
+    try:
+        schema.require_current(db)
+    except Failure:
         db.close()
-        raise Failure("The schema is missing or of another version. Run `floodloss migrate`.")
+        raise
     return db
 
 
@@ -95,12 +108,25 @@ def _database() -> str:
         return f"PostgreSQL {db.info.parameter_status('server_version')}"
 
 
+def _requirements() -> str:
+    with _reachable() as db:
+        requirements.check(db)
+    return "the extensions, GEOS and the login's privileges will do"
+
+
 def _schema() -> str:
     with _migrated() as db:
-        return f"up to date, on GEOS {schema.check_geos(db)}"
+        return f"up to date, on GEOS {db.one('schema.geos')['version']}"
 
 
 def _reader() -> str:
+    with _reachable() as db:
+        if not (setting("READER_URL") or db.one("logins.privileges")["may_create_roles"]):
+            raise Failure(
+                "This login may not create the read-only one. Have an administrator give it "
+                "CREATEROLE, or make a second login and set FLOODLOSS_READER_URL to it. Then run "
+                "`floodloss migrate`."
+            )
     with _migrated() as db, reader.read(db, "SELECT count(*) FROM report.jobs") as result:
         next(result.rows())
     return "reads the reports, and no private table"

@@ -10,16 +10,18 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from floodloss import __version__
-from floodloss.db import Database, connect, schema
+from floodloss.db import Database, Row, backups, connect, schema
 from floodloss.errors import Failure
 from floodloss.settings import setting
 from floodloss.stack import broker, folders, postgres
 from floodloss.stack.process import Process, wait_until
+from floodloss.stack.programs import program
 
 WORKER = Process("worker")
 SERVER = Process("server")
@@ -40,18 +42,45 @@ def database_url() -> str:
 
 def open_database() -> Database:
     """Connect to a database with this version's schema, setting up an empty or local one."""
-    url = database_url()
-    db = connect(url)
-    found = schema.installed(db)
-    if found != schema.fingerprint():
-        if found and not is_local():
-            db.close()
-            raise Failure(
-                "The database's schema is that of another floodloss version. "
-                "Run `floodloss migrate`, or install the version that wrote it."
-            )
-        schema.migrate(url)
+    db = connect(database_url())
+    try:
+        if (found := schema.installed(db)) != schema.fingerprint():
+            if found and not is_local():
+                schema.require_current(db)
+            migrate()
+    except BaseException:
+        db.close()
+        raise
     return db
+
+
+def migrate() -> None:
+    """The local stack first backs up a database of an earlier version."""
+    url = database_url()
+    if not is_local():
+        return schema.migrate(url)
+    with _stack_lock(), connect(url) as db:
+        if (found := schema.installed(db)) not in (None, schema.fingerprint()):
+            schema.refuse_newer(found, "this database")
+            WORKER.stop()
+            file = folders.private("backups") / f"before-upgrade-from-{found}.backup"
+            print(f"Upgrading the database, after a backup to {file}", file=sys.stderr)
+            backups.write(url, file, postgres_program, replace=True)
+        schema.migrate(url)
+
+
+def restore(file: Path, replace: bool) -> Row:
+    """The local worker is stopped first. Anybody else's makes it fail."""
+    url = database_url()
+    with _stack_lock():
+        return backups.restore(url, file, postgres_program, replace, WORKER.stop)
+
+
+def postgres_program(name: str) -> str:
+    """The local stack's own, or for an outside database the one on the PATH."""
+    if found := program(name) if is_local() else shutil.which(name):
+        return found
+    raise Failure(f"{name} is not on the PATH. Install PostgreSQL's client programs.")
 
 
 def broker_url() -> str:

@@ -57,9 +57,11 @@ units = Table(
     # Rises with every claim and never falls, so that an earlier claimant cannot write.
     required("attempt", Integer, server_default="0"),
     required("lost_leases", Integer, server_default="0"),
+    required("interruptions", Integer, server_default="0"),  # By the database.
     Column("leased_until", DateTime(timezone=True)),
     Index("queued_units", "job_id", "position", postgresql_where=text("status = 'queued'")),
     Index("leased_units", "leased_until", postgresql_where=text("status = 'running'")),
+    Index("retried_units", "job_id", postgresql_where=text("lost_leases + interruptions > 0")),
     one_of("status", "queued", "running", "done"),
     CheckConstraint("(status = 'running') = (leased_until IS NOT NULL)", name="running_is_leased"),
 )
@@ -73,4 +75,5 @@ workers = Table(
     required("slots", Integer),
     required("version", Text),
     required("seen_at", DateTime(timezone=True)),
+    required("expires_at", DateTime(timezone=True)),
 )
