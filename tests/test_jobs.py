@@ -1,15 +1,15 @@
 """The rules of stages and leases, on a kind of job that only keeps a list."""
 
-import os
-import signal
+import json
+import logging
+from unittest.mock import patch
 
 import pytest
-from support import synthetic_survey
 
+from floodloss import logs
 from floodloss.errors import Failure
 from floodloss.jobs import leases, lifecycle
 from floodloss.jobs.kind import Kind
-from floodloss.stack.process import wait_until
 
 
 @pytest.fixture
@@ -42,8 +42,9 @@ def drain(db, url, kind):
 
 
 def lose_leases(db):
-    db.execute("UPDATE units SET leased_until = now() - interval '1 s' WHERE status = 'running'")
-    leases.sweep(db)
+    db.execute("UPDATE units SET leased_until = now() WHERE status = 'running'")
+    with patch.object(leases, "lease_s", return_value=0):
+        leases.sweep(db)
 
 
 def test_a_later_stage_is_planned_from_earlier_results(db, url, kind):
@@ -113,24 +114,48 @@ def test_a_cancelled_job_stores_nothing_more(db, url, kind):
     assert results(db) == [1, 2, 3, 60]
 
 
-def test_a_study_outlives_its_worker_with_the_same_results(ok, sql, write, db, start_worker):
-    ok("load", "survey", write("s.csv", synthetic_survey(600).to_csv(index=False)), "--name", "s")
-    ok("dataset", "create", "d", "--survey", "s")
-    design = write("t.toml", "[models.m]\n[experiments.e]\nsplitter = {kind='random', repeats=60}")
-    worker = start_worker(cores=1)
-    job = ok("study", "run", design, "--dataset", "d", "--name", "killed", "--detach")["id"]
-    assert wait_until(lambda: lifecycle.find(db, job)["units_done"], 120)
-    os.kill(worker.pid, signal.SIGKILL)
-    assert lifecycle.find(db, job)["status"] == "running"
+def test_a_unit_beside_one_that_kills_whole_workers_is_not_blamed(db, url, kind):
+    guilty, bystander = submit(db, kind), submit(db, kind)
+    while lifecycle.find(db, guilty)["status"] != "failed":
+        running = [unit for unit in (leases.claim(db), leases.claim(db)) if unit]
+        if any((unit.job_id, unit.position) == (guilty, 0) for unit in running):
+            lose_leases(db)
+        else:
+            for unit in running:
+                leases.complete(db, kind, unit, kind.run(db, unit))
+    drain(db, url, kind)
+    assert lifecycle.find(db, bystander)["status"] == "succeeded"
 
-    start_worker()
-    ok("study", "run", design, "--dataset", "d", "--name", "undisturbed")
-    ok("jobs", "wait", job)
-    killed, undisturbed = (
-        sql(
-            f"SELECT metric, mean, sd, repeats FROM report.scores WHERE study = '{name}' ORDER BY 1"
-        )
-        for name in ("killed", "undisturbed")
-    )
-    assert len(killed) == 9
-    assert killed == undisturbed
+
+def test_leases_lost_to_restarts_of_the_database_have_a_count_of_their_own(db, kind):
+    job = submit(db, kind)
+    for _ in range(leases.MAX_INTERRUPTIONS):
+        assert leases.claim(db).position == 0
+        db.execute("UPDATE units SET leased_until = pg_postmaster_start_time() WHERE position = 0")
+        leases.sweep(db)
+    assert "database was lost 10 times" in lifecycle.find(db, job)["error"]
+
+
+def test_another_version_is_given_no_unit(db, kind):
+    submit(db, kind)
+    db.execute("UPDATE installation SET fingerprint = '9.0.0+0'")
+    assert leases.claim(db) is None
+
+
+def test_a_failure_quotes_no_row_in_the_log_or_the_job(db, url, kind, capsys):
+    def run(db, unit):
+        logging.getLogger("kombu").warning("redis://:s3/cr@t@host and password='s3 cr' failed")
+        return lambda: db.execute("INSERT INTO homes VALUES (%s, NULL)", ["Mill Lane 7"])
+
+    db.execute("CREATE TABLE homes (address text, depth float8 NOT NULL)")
+    job = submit(db, kind)
+    with patch.object(logging.root, "handlers", []):
+        logs.configure()
+        drain(db, url, Kind("sums", kind.plan, run))
+    text, error = capsys.readouterr().err, lifecycle.find(db, job)["error"]
+    lines = [json.loads(line) for line in text.splitlines()]
+    assert [line["job_id"] for line in lines] == [job] * 3
+    assert lines[1]["message"] == "redis://:***@host and password=*** failed"
+    assert lines[2]["error"] == "NotNullViolation"
+    assert "not-null" in error
+    assert "Mill Lane" not in text + error

@@ -8,6 +8,7 @@ import time
 
 import psycopg
 from celery import signals
+from celery.utils.log import get_multiprocessing_logger
 
 from floodloss import logs
 from floodloss.db import Database, connect
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 def run(database_url: str, broker_url: str, slots: int) -> None:
     """Work in the foreground, one process a slot, until told to stop."""
     logs.configure()
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # Keeps Celery from its own.
+    signals.setup_logging.connect(_share_logs)
     app = messages.celery_app(broker_url)
     app.conf.update(worker_prefetch_multiplier=1, worker_enable_remote_control=False)
     held: list[Database] = []  # Filled after the fork: each process has its own connection.
@@ -54,6 +55,11 @@ def run(database_url: str, broker_url: str, slots: int) -> None:
     with connect(database_url) as db:
         queue = messages.queue_name(db)
     app.Worker(concurrency=slots, queues=[queue], quiet=True, without_heartbeat=True).start()
+
+
+def _share_logs(**_: object) -> None:
+    """In place of Celery's own set-up. The pool's logger would write plain text."""
+    get_multiprocessing_logger().propagate = True
 
 
 def _stop_unit() -> None:

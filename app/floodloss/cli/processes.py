@@ -46,7 +46,8 @@ def worker(
     from floodloss.stack import health, services
 
     if check:
-        return done("A worker is running.", json, **health.worker_here())
+        done("A worker is running.", json, **health.worker_here())
+        return
     settings.lease_s()  # Refuses a faulty setting.
     database().close()
     slots = cores or settings.cores()

@@ -1,6 +1,7 @@
 """Creating, describing and deleting datasets."""
 
 import json
+from itertools import islice
 from typing import Self
 
 import pandas as pd
@@ -8,6 +9,7 @@ from psycopg import ClientCursor
 from psycopg.errors import DependentObjectsStillExist
 from pydantic import model_validator
 
+from floodloss import limits
 from floodloss.columns import Column, Role
 from floodloss.datasets import provenance, roles, store
 from floodloss.datasets.store import Dataset
@@ -15,6 +17,8 @@ from floodloss.db import Database, Row, reader
 from floodloss.db.queries import query
 from floodloss.errors import BadInput, unknown
 from floodloss.requests import Name, Request
+
+UNCOUNTED_CELLS = 3_000_000
 
 
 class CreateDataset(Request):
@@ -52,18 +56,19 @@ class CreateDataset(Request):
 def create(db: Database, request: CreateDataset) -> Row:
     surveys = db.rows("datasets.surveys")
     sql = request.sql or _query_of_surveys(db, request, surveys)
-    with reader.read(db, sql) as result:
-        frame = pd.DataFrame(list(result.rows()), columns=list(result.types), dtype=object)
+    frame, types = _fetch(db, sql)
     if frame.empty:
         raise BadInput("The query gives no rows." if request.sql else "No observation has matched.")
     sources = provenance.sources(db, sql, frame, surveys)
-    dataset = roles.describe(frame, result.types, sources)
+    dataset = roles.describe(frame, types, sources)
     dataset = roles.assign(dataset, request.roles(), only_these_predict=bool(request.features))
     _check_target(dataset)
+    _check_size(dataset)
 
     rows, digest = store.canonical(dataset)
     columns = list(dataset.columns.values())
     with db.transaction():
+        db.reserve("dataset", request.name)
         if request.replace and db.first("datasets.lock", name=request.name):
             delete(db, request.name)
         created = db.first(
@@ -91,6 +96,7 @@ def describe(db: Database, name: str) -> Row:
 
 def delete(db: Database, name: str) -> None:
     with db.transaction():
+        db.reserve("dataset", name)
         db.named("datasets", "dataset", name)
         if resting := [row["dependant"] for row in db.rows("datasets.dependants", name=name)]:
             raise BadInput(
@@ -102,6 +108,29 @@ def delete(db: Database, name: str) -> None:
             store.drop(db, name)
         except DependentObjectsStillExist as error:
             raise BadInput(f"Dataset {name!r} is in use: {error.diag.message_detail}.") from error
+
+
+def _fetch(db: Database, sql: str) -> tuple[pd.DataFrame, dict[str, str]]:
+    """A long result is first counted on the server, so that a runaway join never fills memory."""
+    with reader.read(db, sql) as result:
+        width = len(result.types)
+        limits.check_table("The query", 0, width)
+        rows = list(islice(stream := result.rows(), UNCOUNTED_CELLS // max(width, 1)))
+        if (further := next(stream, None)) is not None:
+            most = min(limits.ROWS, limits.CELLS // max(width, 1))
+            with reader.read(db, sql, skip=most) as beyond:
+                limits.check_table("The query", most + len(next(beyond.batches, ())), width)
+            rows += [further, *stream]
+        return pd.DataFrame(rows, columns=list(result.types), dtype=object), result.types
+
+
+def _check_size(dataset: Dataset) -> None:
+    limits.check_table("The dataset", *dataset.frame.shape)
+    for name, column in dataset.columns.items():
+        if column.kind == "category" and column.role in ("predictor", "group"):
+            remedy = "Merge some, or leave the column out with --features or --sql."
+            levels = dataset.frame[name].nunique()
+            limits.check(f"Column {name!r}", levels, limits.LEVELS, "levels", remedy)
 
 
 def _query_of_surveys(db: Database, request: CreateDataset, surveys: list[Row]) -> str:

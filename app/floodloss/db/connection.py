@@ -1,8 +1,7 @@
 """A connection that runs the named queries of sql/queries."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import psycopg
@@ -37,17 +36,14 @@ class Database(psycopg.Connection[Row]):
             return row
         raise unknown(what, name, (row["name"] for row in self.rows(f"{topic}.list")))
 
-    @contextmanager
-    def changing(self, what: str, name: str) -> Iterator[None]:
-        """A transaction in which nobody else loads, replaces or deletes what has this name."""
-        with self.transaction():
-            try:
-                self.run("schema.reserve_name", kind=what, name=name)
-            except psycopg.errors.LockNotAvailable as error:
-                raise BadInput(
-                    f"Somebody else is changing {what} {name!r} right now, so nothing was done."
-                ) from error
-            yield
+    def reserve(self, what: str, name: str) -> None:
+        """Until the transaction ends, nobody else loads, replaces or deletes what has this name."""
+        try:
+            self.run("schema.reserve_name", kind=what, name=name)
+        except psycopg.errors.LockNotAvailable as error:
+            raise BadInput(
+                f"Somebody else is changing {what} {name!r} right now, so nothing was done."
+            ) from error
 
     def copy_rows(self, name: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.cursor().copy(query(name)) as copy:

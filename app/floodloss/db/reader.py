@@ -30,9 +30,9 @@ class Result:
 
 @contextmanager
 def read(
-    db: Database, sql: str, time_limit_s: float = TIME_LIMIT_S, only_survey: str = ""
+    db: Database, sql: str, time_limit_s: float = TIME_LIMIT_S, only_survey: str = "", skip: int = 0
 ) -> Iterator[Result]:
-    """Stream the rows of a query that nobody has vouched for."""
+    """Stream the rows of a query that nobody has vouched for, after the first `skip`."""
     if "\0" in sql:  # PostgreSQL would run what comes before it, and ignore the rest.
         raise BadInput("The query holds a NUL character.")
     with psycopg.connect(reader_url(db), client_encoding="utf8", connect_timeout=10) as reader:
@@ -44,6 +44,8 @@ def read(
         with _deadline(reader, time_limit_s) as expired, reader.cursor("query") as cursor:
             try:
                 cursor.execute(sql.encode())
+                if skip:
+                    cursor.scroll(skip)
                 yield Result(_types(db, cursor.description or []), _batches(cursor, expired))
             except psycopg.Error as error:
                 if expired.is_set():

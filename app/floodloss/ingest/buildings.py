@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import shapely
 from pydantic import Field
 
+from floodloss import limits
 from floodloss.db import Database, Row
 from floodloss.errors import BadInput
 from floodloss.ingest import osm
@@ -37,13 +38,14 @@ def load(db: Database, path: Path, request: LoadBuildings, progress: Progress) -
     objects = _read(path, request, is_osm)
     area = _area(db, request)
     with db.transaction():
+        db.reserve("building collection", request.name)
         if request.replace:
             db.run("buildings.retire", name=request.name)
         new = db.first("buildings.create", source=path.name, **request.model_dump())
         if new is None:
             raise BadInput(f"Buildings named {request.name!r} exist. To swap them, add --replace.")
         db.run("load_buildings.begin")
-        db.copy_rows("load_buildings.copy", _counting(objects, progress))
+        db.copy_rows("load_buildings.copy", map(_within_limits, _counting(objects, progress)))
         db.run("load_buildings.analyse")
         notes = _settle_ids(db, request, is_osm)
         if area:
@@ -85,6 +87,7 @@ def describe(db: Database, name: str) -> Row:
 
 def delete(db: Database, name: str) -> None:
     with db.transaction():
+        db.reserve("building collection", name)
         db.named("buildings", "building collection", name)
         if surveys := _matched_surveys(db, name):
             raise BadInput(f"These surveys are matched to {name!r}: {', '.join(surveys)}.")
@@ -129,6 +132,14 @@ def _counting(objects: Iterator[Staged], progress: Progress) -> Iterator[Staged]
         if count % 20_000 == 0:
             progress(f"reading the file: {count:,} objects")
         yield item
+
+
+def _within_limits(item: Staged) -> Staged:
+    """Repairing an outline takes up to the square of its length. A vertex has 32 hex digits."""
+    is_long = item.kind == "building" and item.geom and len(item.geom) > 32 * limits.VERTICES
+    if is_long and shapely.get_num_coordinates(shapely.from_wkb(item.geom)) > limits.VERTICES:
+        return item._replace(geom=None, reason=f"it has over {limits.VERTICES:,} vertices")
+    return item
 
 
 def _settle_ids(db: Database, request: LoadBuildings, is_osm: bool) -> list[str]:

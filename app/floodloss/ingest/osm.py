@@ -5,7 +5,6 @@ file may be in any order, and an object that is broken or clipped is reported, n
 """
 
 import json
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +16,8 @@ import osmium
 import shapely
 from osmium.filter import KeyFilter
 
-from floodloss.errors import BadInput
+from floodloss import scratch
+from floodloss.errors import BadInput, Failure
 from floodloss.ingest import overpass
 from floodloss.ingest.staged import Staged
 
@@ -47,15 +47,20 @@ class _Member(NamedTuple):
 
 
 def read(path: Path) -> Iterator[Staged]:
-    with tempfile.TemporaryDirectory(prefix="floodloss-") as scratch:
+    with scratch.folder() as folder:
         source = path.absolute()
         try:
             if overpass.is_export(path):
-                overpass.flatten(path, source := Path(scratch, "flat.osm"))
+                overpass.flatten(path, source := folder / "flat.osm")
             # On disk, so that the system can take its memory back when it needs to.
-            store = osmium.index.create_map(f"sparse_file_array,{scratch}/nodes")
+            store = osmium.index.create_map(f"sparse_file_array,{folder}/nodes")
             yield from _objects(source, store)
         except (RuntimeError, ValueError, SyntaxError, osmium.InvalidLocationError) as error:
+            if "resize file" in str(error):
+                raise Failure(
+                    f"{folder.parent} has no room for the positions of the nodes. Make room, or "
+                    "set TMPDIR to another folder."
+                ) from error
             raise BadInput(f"{path.name} is not a sound OpenStreetMap file: {error}") from error
 
 

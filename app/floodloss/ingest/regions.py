@@ -27,6 +27,7 @@ def load(db: Database, path: Path, request: LoadRegions, progress: Progress) -> 
     parts = _read(path, request)
     with db.transaction():
         for name, shapes in parts.items():
+            db.reserve("region", name)
             if request.replace:
                 db.run("regions.delete", name=name)
             geom = shapely.union_all(shapes).wkb_hex
@@ -36,8 +37,10 @@ def load(db: Database, path: Path, request: LoadRegions, progress: Progress) -> 
 
 
 def delete(db: Database, name: str) -> None:
-    db.named("regions", "region", name)
-    db.run("regions.delete", name=name)
+    with db.transaction():
+        db.reserve("region", name)
+        db.named("regions", "region", name)
+        db.run("regions.delete", name=name)
 
 
 def _read(path: Path, request: LoadRegions) -> dict[str, list[shapely.Geometry]]:

@@ -14,8 +14,9 @@ import pyarrow.parquet as pq
 import shapely
 from python_calamine import CalamineError, CalamineWorkbook
 
+from floodloss import limits
 from floodloss.errors import BadInput, unknown
-from floodloss.ingest import vectors
+from floodloss.ingest import sizes, vectors
 from floodloss.ingest.values import Mark, Notation, as_text, evident_marks, readings
 from floodloss.requests import Request
 from floodloss.text import decode
@@ -53,6 +54,8 @@ class Table:
 def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
     suffix = path.suffix.lower()
     try:
+        if suffix in vectors.PARQUET:
+            sizes.check_parquet(path)
         if suffix in DELIMITED:
             table = _delimited(path, options, is_header)
         elif suffix in WORKBOOKS:
@@ -72,6 +75,7 @@ def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
 
 
 def _delimited(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
+    line_count = sizes.count_lines(path)
     text = decode(path.read_bytes(), options.encoding).replace("\0", "")
 
     def top(delimiter: str) -> list[Cells]:
@@ -95,12 +99,13 @@ def _delimited(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
                 f"{path.name}, line {last_sound + 1}: a quotation mark is out of place ({error})."
             ) from error
 
-    cells, overlong = _under_header(rows(), -ranks[delimiter][-1])
+    cells, overlong = _under_header(rows(), -ranks[delimiter][-1], path.name, line_count - 1)
     usual = _usual_mark(cells, "." if delimiter == "," else None)
     return Table(cells, Notation(options.decimal, usual), overlong)
 
 
 def _workbook(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
+    sizes.check_workbook(path)
     with CalamineWorkbook.from_path(path) as book:
         if options.sheet and options.sheet not in book.sheet_names:
             raise unknown("sheet", options.sheet, book.sheet_names)
@@ -113,7 +118,7 @@ def _workbook(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
         raise BadInput(f"{path.name} has data in sheets {', '.join(fitting)}. Choose with --sheet.")
     name = max(ranks, key=lambda name: ranks[name])
     rows, top = sheets[name], -ranks[name][-1]
-    cells, overlong = _under_header(_texts(rows), top)
+    cells, overlong = _under_header(_texts(rows), top, path.name, len(rows) - 1)
     written = {
         _name(position, as_text(header)): _written(column)
         for position, (header, *column) in enumerate(zip(*rows[top:], strict=True))
@@ -170,7 +175,12 @@ def _as_text(column: pa.ChunkedArray) -> pd.Series:
 
 
 def _points(path: Path, options: TableOptions) -> Table:
-    if not (batches := list(vectors.read(path, "Point", options.crs, options.layer))):
+    batches, count = [], 0
+    for batch in vectors.read(path, "Point", options.crs, options.layer):
+        count += len(batch.shapes)
+        limits.check_table(path.name, count, batch.attributes.num_columns)
+        batches.append(batch)
+    if not batches:
         raise BadInput(f"{path.name} has no rows of data.")
     inside = [shapely.point_on_surface(batch.shapes) for batch in batches]
     points = pd.concat(
@@ -189,9 +199,14 @@ def _header_rank(rows: Sequence[Cells], is_header: IsHeader) -> tuple[bool, int,
     return max(ranks, default=(False, 0, 0))
 
 
-def _under_header(rows: Iterable[Cells], position: int) -> tuple[pd.DataFrame, pd.Index]:
+def _under_header(
+    rows: Iterable[Cells], position: int, file: str, count: int
+) -> tuple[pd.DataFrame, pd.Index]:
     numbered = islice(enumerate(rows, start=1), position, None)
     _, header = next(numbered, (0, []))
+    if not any(header[limits.COLUMNS :]):  # Spreadsheets may save thousands of empty columns.
+        header = header[: limits.COLUMNS]
+    limits.check_table(file, count, len(header))
     width, frames, overlong = len(header), [], []
     blank = [None] * width
     while batch := dict(islice(numbered, BATCH_ROWS)):

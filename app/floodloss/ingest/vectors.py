@@ -19,6 +19,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj import CRS
 from pyproj.exceptions import CRSError
 
+from floodloss import limits
 from floodloss.errors import BadInput, unknown
 
 PARQUET = (".parquet", ".geoparquet", ".pq")
@@ -45,6 +46,7 @@ def read(path: Path, wanted: str, crs: str | None, layer: str | None) -> Iterato
     try:
         batches = _parquet(path) if suffix in PARQUET else _gdal(path, wanted, layer)
         for attributes, shapes, declared in batches:
+            limits.check_table(path.name, 0, attributes.num_columns)
             yield Batch(attributes, to_lon_lat(shapes, parse_crs(crs or declared, path.name)))
     except (
         DataSourceError,

@@ -58,7 +58,8 @@ def migrate() -> None:
     """The local stack first backs up a database of an earlier version."""
     url = database_url()
     if not is_local():
-        return schema.migrate(url)
+        schema.migrate(url)
+        return
     with _stack_lock(), connect(url) as db:
         if (found := schema.installed(db)) not in (None, schema.fingerprint()):
             schema.refuse_newer(found, "this database")

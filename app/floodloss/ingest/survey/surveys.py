@@ -97,7 +97,9 @@ def describe(db: Database, name: str) -> Row:
 
 def delete(db: Database, name: str) -> None:
     """Datasets made from the survey hold their own copy, and stay."""
-    db.run("surveys.delete", id=db.named("surveys", "survey", name)["id"])
+    with db.transaction():
+        db.reserve("survey", name)
+        db.run("surveys.delete", id=db.named("surveys", "survey", name)["id"])
     db.run("buildings.drop_unused")
 
 
@@ -117,6 +119,8 @@ def _open(path: Path, request: LoadSurvey) -> tuple[tables.Table, Mapping, Fault
 
 def _survey_to_fill(db: Database, request: LoadSurvey) -> Row:
     if request.mode in ("new", "replace"):
+        if not request.dry_run:
+            db.reserve("survey", request.name)  # Additions and corrections only take turns.
         created = db.first("surveys.create", name=request.name)
         if not created and request.mode == "new":
             raise BadInput(
