@@ -11,6 +11,7 @@ from celery import signals
 from celery.utils.log import get_multiprocessing_logger
 
 from floodloss import logs
+from floodloss.assessment.job import ASSESSMENT
 from floodloss.db import Database, connect
 from floodloss.jobs import leases, messages
 from floodloss.models.training import TRAIN
@@ -18,7 +19,7 @@ from floodloss.settings import beat_s
 from floodloss.studies.job import STUDY
 from floodloss.workers.sweeper import sweep_until_outdated
 
-KINDS = {kind.name: kind for kind in (STUDY, TRAIN)}
+KINDS = {kind.name: kind for kind in (STUDY, TRAIN, ASSESSMENT)}
 
 
 log = logging.getLogger(__name__)
