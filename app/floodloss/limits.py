@@ -11,6 +11,7 @@ LEVELS = 10_000
 VERTICES = 20_000
 STUDY_UNITS = 200_000
 STUDY_FITS = 5_000_000
+TRANSFERS = 250_000
 
 
 def check(subject: str, count: int, most: int, things: str, remedy: str) -> None:

@@ -11,7 +11,7 @@ from floodloss.errors import BadInput
 from floodloss.jobs.kind import Task
 from floodloss.studies.context import Study
 from floodloss.studies.design import Design
-from floodloss.studies.experiments.base import BaseExperiment, Skips
+from floodloss.studies.experiments.base import PLANNED, BaseExperiment, Skips, count_work
 from floodloss.studies.sample import Sample, Unsupported
 
 NAMED_STEPS = 5
@@ -29,6 +29,7 @@ def plan(design: Design, sample: Sample) -> Plan:
     # Until a choice is made, the most that it could be stands in for it.
     study, whole = design.on(sample, choices={}), Plan()
     ready_at: dict[str, int] = {}
+    PLANNED.set((0, 0))
     for name, experiment in design.experiments.items():
         skips, tasks = Skips(), []
         try:
@@ -43,6 +44,8 @@ def plan(design: Design, sample: Sample) -> Plan:
             needs += getattr(experiment, "features", ())
             whole.stages[name] = max((ready_at.get(need, 0) for need in needs), default=0)
             whole.tasks += [task | {"experiment": name} for task in tasks]
+            PLANNED.set((0, 0))  # Count again, with the tasks that were not cut into batches.
+            count_work(len(whole.tasks), sum(task["fits"] for task in whole.tasks))
         for choice, model in experiment.offers(name).items():
             if tasks and model in models:
                 study.choices[choice] = study.model(model).features if choice != name else {}

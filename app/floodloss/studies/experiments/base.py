@@ -3,8 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from floodloss import limits
 from floodloss.db import Row
 from floodloss.jobs.kind import Task
 from floodloss.requests import Request
@@ -15,6 +17,9 @@ UNIT_SECONDS = 1.0  # Long enough to hide the queue, short enough to keep all co
 
 Results = dict[str, list[Row]]
 """Rows for each results table, without their job and experiment."""
+
+PLANNED: ContextVar[tuple[int, int]] = ContextVar("planned", default=(0, 0))
+"""The units and fits of the plan in the making, which is refused before it fills the memory."""
 
 
 @dataclass
@@ -76,9 +81,17 @@ def usable_groups(study: Study, skips: Skips) -> dict[str, Sample]:
     return groups
 
 
+def count_work(units: int, fits: int) -> None:
+    PLANNED.set(total := (PLANNED.get()[0] + units, PLANNED.get()[1] + fits))
+    remedy = "Use fewer repeats, models or groups, or split it."
+    limits.check("The study", total[0], limits.STUDY_UNITS, "units", remedy)
+    limits.check("The study", total[1], limits.STUDY_FITS, "fits", remedy)
+
+
 def batches(count: int, seconds: float, fits: int = 1, **task: object) -> list[Task]:
     """Cut repeats that take `seconds` and `fits` each into units."""
     step = max(int(UNIT_SECONDS / seconds), 1)
+    count_work(-(-count // step), fits * count)
     spans = [range(start, min(start + step, count)) for start in range(0, count, step)]
     return [
         task

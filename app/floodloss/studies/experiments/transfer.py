@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from floodloss import limits
 from floodloss.errors import unknown
 from floodloss.jobs.kind import Task
 from floodloss.learning.kernel import Floats, Integers
@@ -39,6 +40,8 @@ class Transfer(BaseExperiment):
         known = {*study.sample.groups(study.group_by), *groups}
         if strangers := [name for pair in self.pairs for name in pair if name not in known]:
             raise unknown(study.group_by, strangers[0], known)
+        scored = (len(self.pairs) or len(groups) ** 2) * len(models)
+        limits.check("It", scored, limits.TRANSFERS, "transfers", "Name its `pairs`.")
         tasks: list[Task] = []
         for source, sample in groups.items():
             with skips.unless_unsupported(f"from {source}"):
