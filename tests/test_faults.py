@@ -9,13 +9,19 @@ import subprocess
 import time
 from functools import partial
 
+import floods
+import numpy as np
 import pytest
 import redis
 from deployment import FLOODLOSS, Deployment, until
 from support import synthetic_survey
 
+from floodloss.assessment import submission
+from floodloss.assessment.request import Assess
 from floodloss.datasets import datasets
 from floodloss.db import connect
+from floodloss.ingest import buildings
+from floodloss.ingest.hazard import loading
 from floodloss.ingest.survey import surveys
 from floodloss.jobs import leases, lifecycle, messages, monitoring
 from floodloss.stack import broker, postgres, services
@@ -80,6 +86,36 @@ def test_two_workers_with_no_shared_files_share_a_study(stack, midway, recovers)
     for worker in stack.live():
         assert worker.said("unit done", job_id=job)
         assert not (worker.folder / "database").exists()
+
+
+def test_two_workers_with_no_shared_files_share_an_assessment(stack, monkeypatch):
+    def submit(name):
+        what = {"buildings": "town", "hazards": ["flood"], "model": "jrc-europe"}
+        return submission.submit(stack.db, Assess.of(name=name, **what, value_per_m2=10))["job_id"]
+
+    def losses(name):
+        query = "SELECT source_id, loss FROM report.losses WHERE assessment = %s ORDER BY 1"
+        return stack.db.execute(query, [name]).fetchall()
+
+    # They lie far apart, because a unit is an area.
+    homes = floods.buildings(*(floods.over(100 * number) for number in range(6)))
+    (town := stack.folder / "town.geojson").write_text(homes)
+    flood = floods.raster(stack.folder / "flood.tif", np.linspace(0.1, 3, 600))
+    buildings.load(stack.db, town, buildings.LoadBuildings(name="town"), lambda _: None)
+    loading.load(stack.db, flood, loading.LoadHazard(name="flood", unit="m"), lambda _: None)
+    for file in (town, flood):
+        file.unlink()
+
+    stack.have_workers(2)
+    whole = submit("whole")
+    until(lambda: stack.job(whole)["finished_at"])
+    monkeypatch.setattr("floodloss.assessment.job.BUILDINGS_A_UNIT", 1)
+    with stack.midway(partial(submit, "shared"), "rasters") as job:
+        pass
+    until(lambda: stack.job(job)["finished_at"])
+    assert len({row["loss"] for row in losses("shared")}) == 6
+    assert losses("shared") == losses("whole")
+    until(lambda: all(worker.said("unit done", job_id=job) for worker in stack.live()))
 
 
 def test_a_whole_worker_is_killed(stack, midway, recovers):
@@ -179,6 +215,7 @@ def test_ctrl_c_leaves_a_job_and_cancel_stops_its_running_unit(stack, midway, re
 
 
 def test_a_short_job_overtakes_a_long_one(stack, recovers):
+    stack.have_workers(1)
     long = stack.submit("long", repeats=2000)
     until(lambda: stack.job(long)["units_done"])
     recovers(stack.submit("short"))

@@ -2,11 +2,14 @@
 
 import json
 import logging
+import os
+from contextlib import nullcontext
 from unittest.mock import patch
 
 import pytest
 
 from floodloss import logs
+from floodloss.cli import waiting
 from floodloss.errors import Failure
 from floodloss.jobs import leases, lifecycle
 from floodloss.jobs.kind import Kind
@@ -159,3 +162,25 @@ def test_a_failure_quotes_no_row_in_the_log_or_the_job(db, url, kind, capsys):
     assert lines[2]["error"] == "NotNullViolation"
     assert "not-null" in error
     assert "Mill Lane" not in text + error
+
+
+def test_a_job_without_a_worker_says_so(ok, run, db, kind, monkeypatch):
+    job = submit(db, kind)
+    assert ok("jobs", "show")["lacks_worker"]
+    for command in ("show", "list"):
+        assert "No worker is running" in run("jobs", command).out
+
+    said = []
+
+    def report(message):
+        said.append(message)
+        lifecycle.cancel(db, job)
+
+    monkeypatch.setattr(waiting, "progress", lambda: nullcontext(report))
+    run("jobs", "wait")
+    lifecycle.retry(db, job)
+    monkeypatch.setenv("FLOODLOSS_BROKER_URL", f"{os.environ['FLOODLOSS_BROKER_URL']}.gone")
+    run("jobs", "wait")
+    assert "no worker is running" in said[0]
+    assert "Redis does not answer" in said[1]
+    assert not ok("jobs", "show")["lacks_worker"]

@@ -1,10 +1,17 @@
+import json
+import re
+import shutil
+
 import psycopg
 import pytest
 from alembic import command
+from alembic.script import ScriptDirectory
+from support import ROOT
 
 from floodloss import columns
-from floodloss.db import connect
+from floodloss.db import connect, schema
 from floodloss.db.engine import alembic_config
+from floodloss.db.queries import definitions
 from floodloss.db.tables import metadata
 from floodloss.learning import scores
 from floodloss.stack import postgres
@@ -55,25 +62,95 @@ def test_constraints_refuse_impossible_observations(ok, write, db, change):
         db.execute(f"UPDATE observations SET {change}")
 
 
-def test_migrating_again_keeps_data_and_users_views(ok, write, db):
+@pytest.fixture
+def later_version(monkeypatch, tmp_path):
+    """floodloss with one more migration, and these changes to its views."""
+
+    def install(*scripts):
+        folder = shutil.copytree(ROOT / "migrations", tmp_path / "migrations", dirs_exist_ok=True)
+        head = ScriptDirectory(folder).get_current_head()
+        (folder / "versions/later.py").write_text(
+            f"from alembic import op\nrevision, down_revision = 'later', {head!r}\n"
+            "def upgrade(): op.execute('ALTER TABLE observations ADD mud_m float8')"
+        )
+        later = ScriptDirectory(folder)
+        monkeypatch.setattr(ScriptDirectory, "from_config", lambda _: later)
+        monkeypatch.setattr(schema, "definitions", lambda: [*definitions(), *scripts])
+        monkeypatch.setattr(schema, "fingerprint", lambda: "50.0.0+0")
+
+    return install
+
+
+def test_an_upgrade_keeps_data_and_users_views(ok, write, db, later_version):
     ok("load", "survey", write("s.csv", "depth_m,loss_ratio\n1,0.5"), "--name", "s")
     db.execute("CREATE SCHEMA mine; CREATE VIEW mine.v AS SELECT * FROM report.observations")
+    later_version("CREATE VIEW report.mud AS SELECT depth_m, mud_m FROM floodloss.observations")
     ok("migrate")
     assert db.execute("SELECT depth_m FROM mine.v").fetchall() == [{"depth_m": 1}]
+    assert ok("sql", "SELECT * FROM report.mud") == [{"depth_m": 1, "mud_m": None}]
+
+
+def test_an_upgrade_that_fails_changes_nothing(run, db, later_version):
+    before = schema.installed(db)
+    db.execute("CREATE SCHEMA mine; CREATE VIEW mine.v AS SELECT * FROM report.jobs")
+    later_version("DROP VIEW report.jobs")
+    assert "depend on it" in run("migrate").err
+    assert schema.installed(db) == before
+    assert not db.execute("SELECT FROM pg_attribute WHERE attname = 'mud_m'").rowcount
+
+
+def test_no_script_drops_with_cascade():
+    scripts = [
+        *definitions(),
+        *(file.read_text() for file in ROOT.glob("migrations/versions/*.py")),
+    ]
+    assert not re.search(r"\bDROP\b[^;\n]*\bCASCADE\b", "\n".join(scripts), re.IGNORECASE)
 
 
 def test_an_outside_database_of_another_version_waits_for_migrate(run, ok, db):
-    db.execute("UPDATE installation SET fingerprint = 'other'")
-    outcome = run("jobs", "list")
-    assert outcome.code == 1
-    assert "floodloss migrate" in outcome.err
+    db.execute("UPDATE installation SET fingerprint = '0.0.1+0'")
+    for command_line in (["jobs", "list"], ["worker"], ["serve"]):
+        outcome = run(*command_line)
+        assert outcome.code == 1
+        assert re.search(r"floodloss 0\.0\.1.*floodloss migrate", outcome.err)
     ok("migrate")
     assert ok("jobs", "list") == []
 
 
-def test_a_database_from_a_newer_version_is_left_alone(run, db):
-    db.execute("UPDATE floodloss_revision SET version_num = '9999'")
+@pytest.mark.parametrize(
+    "change",
+    ["floodloss_revision SET version_num = '9999'", "installation SET fingerprint = '9.0.0'"],
+)
+def test_a_database_from_a_newer_version_is_left_alone(run, db, change):
+    db.execute(f"UPDATE {change}")
     assert "newer floodloss" in run("migrate").err
+
+
+def test_doctor_names_what_an_administrator_must_do(server, run, ok, monkeypatch):
+    def complaints():
+        checks = json.loads(run("doctor", "--json").out)["checks"]
+        return {check["check"]: check["detail"] for check in checks if not check["ok"]}
+
+    server.execute("CREATE ROLE guest LOGIN PASSWORD 'a'")
+    server.execute("CREATE DATABASE shared")
+    with connect(postgres.url("shared")) as admin:
+        admin.execute("REVOKE TEMPORARY ON DATABASE shared FROM PUBLIC")
+        address = f"postgresql://guest:a@/shared?host={admin.info.host}"
+        monkeypatch.setenv("FLOODLOSS_DATABASE_URL", address)
+        found = complaints()
+        assert "CREATEROLE" in found["read-only login"]
+        assert found["requirements"] in run("migrate").err
+        admin.execute(found["requirements"].partition("in this database:")[2])
+        admin.execute("ALTER ROLE guest CREATEROLE")
+        ok("migrate")
+        assert complaints().keys() == {"workers"}
+
+        # The schema floodloss comes first in the search path.
+        admin.execute(
+            "CREATE FUNCTION floodloss.postgis_geos_version() RETURNS text RETURN '3.11.1'"
+        )
+        assert "GEOS 3.11.1" in complaints()["requirements"]
+        assert "GEOS 3.12 or newer" in run("migrate").err
 
 
 def test_an_owner_who_may_not_create_roles_brings_a_reader(server, run, ok, write, monkeypatch):

@@ -1,0 +1,110 @@
+"""Backups, and the files of every release, which tests/make_fixtures.py wrote."""
+
+import json
+import os
+import stat
+
+import pandas as pd
+import pytest
+from psycopg.sql import SQL, Identifier
+from support import ROOT
+
+from floodloss import __version__
+from floodloss.db import connect
+from floodloss.stack import postgres, programs
+
+RELEASES = sorted((ROOT / "tests/fixtures").iterdir())
+BACKUP = ROOT / "tests/fixtures" / __version__ / "synthetic.backup"
+
+
+@pytest.fixture(autouse=True)
+def client_programs(server, monkeypatch):
+    monkeypatch.setenv("PATH", str(programs.prefix() / "bin"), prepend=os.pathsep)
+
+
+@pytest.fixture
+def predicts_as_recorded(ok, tmp_path):
+    def check(model, release):
+        ok("predict", model, release / "homes.csv", "-o", tmp_path / "now.csv")
+        then, now = pd.read_csv(release / "predictions.csv"), pd.read_csv(tmp_path / "now.csv")
+        pd.testing.assert_frame_equal(now[then.columns], then, rtol=1e-12, atol=0)
+
+    return check
+
+
+def contents(db):
+    """Every row of every table, but for what names the server's own read-only login."""
+    tables = db.execute(
+        "SELECT schemaname, tablename FROM pg_tables WHERE tablename <> 'installation' "
+        "AND schemaname NOT IN ('public', 'pg_catalog', 'information_schema')"
+    )
+    rows = SQL("SELECT it::text FROM {} AS it ORDER BY 1")
+    return {
+        name: db.execute(rows.format(Identifier(*name))).fetchall()
+        for name in (tuple(table.values()) for table in tables.fetchall())
+    }
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_the_files_of_each_release_open(release, ok, sql, db, predicts_as_recorded):
+    ok("models", "import", release / "synthetic.model", "--name", "imported")
+    predicts_as_recorded("imported", release)
+
+    ok("restore", release / "synthetic.backup", "--replace")
+    predicts_as_recorded("synthetic", release)
+    for query, rows in json.loads((release / "answers.json").read_text()).items():
+        assert rows
+        assert sql(query) == [pytest.approx(row) for row in rows]
+    assert db.execute('SELECT * FROM "Our work".deep').rowcount
+
+
+def test_all_goes_round_to_an_owner_who_is_no_superuser(ok, sql, db, server, tmp_path, monkeypatch):
+    ok("restore", BACKUP)
+    ok("token", "create", "--role", "reader")
+    db.execute("CREATE TABLE public.foreign_things (n integer)")
+    assert ok("backup", file := tmp_path / "all.backup")["left_out"] == ["public"]
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+    server.execute("CREATE ROLE heir LOGIN CREATEROLE PASSWORD 'p@ss word'")
+    server.execute("CREATE DATABASE inherited")
+    with connect(postgres.url("inherited")) as other:
+        other.execute("CREATE EXTENSION postgis SCHEMA public")
+        other.execute("GRANT CREATE ON DATABASE inherited TO heir")
+        address = f"postgresql://heir:p%40ss%20word@/inherited?host={db.info.host}"
+        monkeypatch.setenv("FLOODLOSS_DATABASE_URL", address)
+        ok("restore", file)
+        assert contents(other) == contents(db)
+    assert sql("SELECT count(*) FROM datasets.synthetic") == [{"count": 40}]
+    assert "Our work" in ok("backup", file, "--replace")["schemas"]
+
+
+def test_nothing_is_overwritten_unasked_or_by_half(ok, run, refused, write, db, tmp_path):
+    ok("load", "survey", write("s.csv", "depth_m,loss_ratio\n1,0.5"), "--name", "precious")
+    before, whole = contents(db), BACKUP.read_bytes()
+    assert "--replace" in refused("restore", BACKUP)
+    assert "--replace" in refused("backup", tmp_path / "s.csv")
+    assert "not a sound backup" in refused("restore", tmp_path / "s.csv", "--replace")
+
+    (cut := tmp_path / "cut.backup").write_bytes(whole[:-200])
+    assert "changed nothing" in run("restore", cut, "--replace").err
+
+    db.execute("CREATE VIEW public.mine AS SELECT * FROM report.jobs")
+    assert "would be lost: mine." in run("restore", BACKUP, "--replace").err
+    db.execute("DROP VIEW public.mine")
+
+    db.run("workers.beat", host="far", pid=1, slots=1, version=__version__, lease_s=60)
+    assert "They run on far" in run("restore", BACKUP, "--replace").err
+    db.execute("DELETE FROM workers")
+
+    db.execute("UPDATE installation SET fingerprint = '99.0.0+0'")
+    ok("backup", newer := tmp_path / "newer.backup")
+    assert "newer floodloss" in run("restore", newer, "--replace").err
+    assert contents(db) == before
+
+
+def test_a_missing_or_old_pg_dump_is_named(run, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "pg_dump is not on the PATH" in run("backup", tmp_path / "b").err
+    write("pg_dump", "#!/bin/sh\necho 'pg_dump (PostgreSQL) 15.4 (Debian 15.4-1)'").chmod(0o755)
+    assert "PostgreSQL 15, too old" in run("backup", tmp_path / "b").err
+    assert not (tmp_path / "b").exists()
