@@ -1,4 +1,4 @@
-"""Real workers on real servers, and a gate that holds a study's units in the middle of their work."""
+"""Real workers on real servers, and a gate that holds units in the middle of their work."""
 
 import json
 import os

@@ -62,7 +62,8 @@ def test_all_goes_round_to_an_owner_who_is_no_superuser(ok, sql, db, server, tmp
     ok("restore", BACKUP)
     ok("token", "create", "--role", "reader")
     db.execute("CREATE TABLE public.foreign_things (n integer)")
-    assert ok("backup", file := tmp_path / "all.backup")["left_out"] == ["public"]
+    file = tmp_path / "all.backup"
+    assert ok("backup", file)["left_out"] == ["public"]
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
     server.execute("CREATE ROLE heir LOGIN CREATEROLE PASSWORD 'p@ss word'")

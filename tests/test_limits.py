@@ -78,7 +78,7 @@ def test_input_past_a_limit_is_refused_under_a_cap(ok, write, tmp_path):
     counts = list(range(19_900, 20_000))
     studies = {
         "200,000 units": f"kind = 'tune'\nmodel = 'm'\nrepeats = 100000\ngrid.trees = {counts}",
-        "5,000,000 fits": "models = ['c']\nby_group = true\nsplitter = {kind='random', repeats=100000}",
+        "5,000,000 fits": "models = ['c']\nby_group = true\nsplitter.repeats = 100000",
         "250,000 transfers": "kind = 'transfer'\nmodels = ['m']",
     }
     size = {"width": 200_000, "height": 200_000, "blockxsize": 4096, "blockysize": 4096}

@@ -47,7 +47,7 @@ def check_workbook(path: Path) -> None:
 
 
 def _check_sheet(path: Path, sheet: IO[bytes]) -> None:
-    """The size that it declares counts cells that only have a format, so a large one may be sound."""
+    """A large declared size proves nothing: it counts cells that have only a format."""
     declared = _DECLARED.search(sheet.read(2000))
     if declared and _number(declared[1]) * int(declared[2]) <= limits.SHEET_CELLS:
         return
