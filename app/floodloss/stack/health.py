@@ -111,6 +111,8 @@ def _database() -> str:
 def _requirements() -> str:
     with _reachable() as db:
         requirements.check(db)
+        if any(row["name"] == "postgis" for row in db.rows("schema.missing_extensions")):
+            return "the login's privileges will do; GEOS is checked once PostGIS is created"
     return "the extensions, GEOS and the login's privileges will do"
 
 
