@@ -26,9 +26,9 @@ BEGIN
     WHERE id = wanted AND finished_at IS NULL
     RETURNING * INTO job;
 
-    -- Claims of such units take turns across jobs, or two would not see each other.
+    -- Claims of units that have lost a lease take turns across jobs, or two would not see each other.
     PERFORM FROM floodloss.installation
-    WHERE EXISTS (SELECT FROM floodloss.units WHERE job_id = job.id AND status = 'queued' AND lost_leases + interruptions > 0)
+    WHERE (SELECT lost_leases FROM floodloss.ready_units(job.id, most_lost) ORDER BY position LIMIT 1) > 0
     FOR NO KEY UPDATE;
 
     RETURN QUERY

@@ -71,10 +71,14 @@ def migrate() -> None:
 
 
 def restore(file: Path, replace: bool) -> Row:
-    """The local worker is stopped first. Anybody else's makes it fail."""
-    url = database_url()
+    """The local worker is stopped meanwhile. Anybody else's makes it fail."""
+    url, had_worker = database_url(), WORKER.alive()
     with _stack_lock():
-        return backups.restore(url, file, postgres_program, replace, WORKER.stop)
+        restored = backups.restore(url, file, postgres_program, replace, WORKER.stop)
+    if had_worker:
+        with connect(url) as db:
+            start_worker(db)
+    return restored
 
 
 def postgres_program(name: str) -> str:
