@@ -5,24 +5,32 @@ import pandas as pd
 import pytest
 from support import synthetic_floods
 
-from floodloss.columns import STANDARD, Column
+from floodloss.columns import MEASURES, STANDARD, Column
 from floodloss.datasets.store import Dataset
+from floodloss.errors import BadInput
 from floodloss.learning.applicability import Area
 from floodloss.learning.calibration import Margins
 from floodloss.learning.recalibration import Shift
 from floodloss.learning.scores import score
 from floodloss.learning.spread import GRID, Spread
 from floodloss.learning.totals import SharedError
+from floodloss.models import tabulated
 from floodloss.studies.experiments.shift import difference
 from floodloss.studies.learners.calibrated import CalibratedModel
+from floodloss.studies.learners.curve import CurveModel
+from floodloss.studies.learners.forest import ForestModel
 from floodloss.studies.sample import sample_of
 
 WALL = Column(name="wall", kind="category", role="predictor")
 
 
-def trained(frame, rows, base="forest"):
+def sampled(frame, **columns):
+    return sample_of(Dataset({name: STANDARD.get(name, WALL) for name in frame} | columns, frame))
+
+
+def trained(frame, rows, base="forest", **columns):
     """A model that has learned from the frame's first rows."""
-    sample = sample_of(Dataset({name: STANDARD.get(name, WALL) for name in frame}, frame))
+    sample = sampled(frame, **columns)
     features = ("depth_m",) if base == "curve" else ("depth_m", "wall")
     return CalibratedModel(features=features, base=base, trees=50).train(sample, np.arange(rows), 1)
 
@@ -82,6 +90,26 @@ def test_recalibration_follows_strong_evidence_and_shrinks_thin_evidence():
 
     assert 0.4 < mean_after(5) < mean_after(20) < mean_after(500) == pytest.approx(0.6, abs=0.01)
     assert mean_after(5) < 0.55
+
+
+@pytest.mark.parametrize("original", ["table", "curve"])
+def test_recalibration_reaches_losses_that_are_a_tenth_of_the_models(original):
+    frame = synthetic_floods([3, 0.3], 1000)
+    frame["loss_ratio"] *= np.random.default_rng(1).lognormal(-0.3, 0.7, 2000)
+    frame["loss_ratio"] = frame["loss_ratio"].clip(0, 1)
+    X, y = frame[["depth_m"]].to_numpy()[1000:], frame["loss_ratio"].to_numpy()[1000:]
+    jrc = tabulated.jrc("jrc-europe").core
+    core = jrc if original == "table" else trained(frame, 1000, "curve").calibrated
+    spread = core.recalibrated(X[:100], y[:100]).spread(X[100:], True)
+    assert spread.mean.mean() == pytest.approx(y[:100].mean(), rel=0.15)
+    assert 0.83 < score(y[100:], spread.forecast(y[100:])).hit_rate < 0.96
+
+
+def test_recalibration_widens_a_model_that_is_far_too_sure():
+    losses = np.random.default_rng(0).uniform(0.1, 0.5, 1100)
+    sure = [Spread(np.full(n, 0.3), np.tile(0.28 + 0.04 * GRID, (n, 1))) for n in (100, 1000)]
+    spread = Shift.fit(sure[0], losses[:100])(sure[1])
+    assert 0.85 < score(losses[100:], spread.forecast(losses[100:])).hit_rate < 0.96
 
 
 @pytest.mark.parametrize("events", [3, 20])
@@ -159,3 +187,47 @@ def test_a_study_says_what_differs_and_how_many_to_survey(ok, write, sql, start_
     assert mae["local", 50] < mae["local", 10]
     findings = ok("report", "t", "-o", tmp_path / "t.html")["findings"]
     assert "buildings and a recalibrated model" in findings[-1]
+
+
+def test_a_damage_grade_is_a_copy_of_the_loss():
+    frame = synthetic_floods([3], 100)
+    steps = (frame["loss_ratio"] * 4).round()
+    grades = steps.map(dict(enumerate(["none", "slight", "heavy", "grave", "total"])))
+    frame = frame.assign(loss_ratio=steps / 4, grade=grades, same="a", own=frame.index.map(str))
+    for innocent in ("wall", "same", "own"):
+        sampled(frame).refuse_leak(innocent)
+    with pytest.raises(BadInput, match="'grade' is nearly a copy"):
+        sampled(frame).refuse_leak("grade")
+
+
+def test_a_change_in_what_was_constant_is_not_applicable():
+    X = np.column_stack([np.linspace(0, 3, 50), np.zeros(50)])
+    area = Area.fit(X, [False, False], np.array([1.0, 0]), np.arange(50), 0)
+    assert area.judge(np.array([[1.0, 0], [1.0, 1]]))[1].tolist() == [True, False]
+
+
+def test_a_curve_is_not_bent_by_rows_without_a_depth():
+    frame = synthetic_floods([1], 100).assign(loss_ratio=lambda f: 0.2 * np.sqrt(f["depth_m"]))
+    frame.loc[:39, ["depth_m", "loss_ratio"]] = np.nan, 0.9
+    model = trained(frame, 100, "curve")
+    assert model.fitted.predict(np.array([[1.0], [4.0]])) == pytest.approx([0.2, 0.4])
+
+
+def test_events_may_be_numbered_with_fractions():
+    frame = synthetic_floods([1, 2], 30).assign(event=np.repeat([2002.1, 2002.8], 30))
+    model = trained(frame, 60, "curve", event=Column(name="event", kind="number", role="group"))
+    assert model.shared_error.errors == pytest.approx((-np.log(2), np.log(2)), abs=0.2)
+
+
+def test_on_skewed_losses_a_forest_of_noise_does_not_beat_the_curve():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.random((3000, 4)), columns=["depth_m", *MEASURES[:3]])
+    losses = 0.07 * np.sqrt(frame["depth_m"]) * random.lognormal(0, 1.2, 3000)
+    sample = sampled(frame.assign(loss_ratio=losses.clip(0, 1)))
+
+    def error(model):
+        return scored(model.train(sample, np.arange(1000), 1), np.arange(1000, 3000)).mae
+
+    forest = error(ForestModel(features=tuple(frame), trees=100))
+    curve = CurveModel(learner="curve")
+    assert error(curve) < forest < error(curve.model_copy(update={"point": "mean"}))
