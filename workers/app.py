@@ -17,10 +17,10 @@ from floodloss.jobs import leases, messages
 from floodloss.models.training import TRAIN
 from floodloss.settings import beat_s
 from floodloss.studies.job import STUDY
+from floodloss.uploads import operations
 from floodloss.workers.sweeper import sweep_until_outdated
 
-KINDS = {kind.name: kind for kind in (STUDY, TRAIN, ASSESSMENT)}
-
+KINDS = {kind.name: kind for kind in (STUDY, TRAIN, ASSESSMENT, *operations.KINDS)}
 
 log = logging.getLogger(__name__)
 

@@ -37,5 +37,6 @@ def _sweep(db: Database, app: Celery, slots: int) -> None:
         db.run("workers.beat", **me, lease_s=lease_s())
         if time.monotonic() > patient_until:
             leases.sweep(db)
+        db.run("uploads.expire")
         messages.top_up(db, app)
         time.sleep(beat_s())

@@ -13,6 +13,7 @@ import typer
 
 from floodloss.cli.options import Json, database
 from floodloss.cli.output import Row, say, show
+from floodloss.cli.tokens import sign_in_link
 
 NAME = "synthetic-demo"
 SEED = 2021
@@ -86,7 +87,8 @@ def demo(
         run("assess", assessment, *what, "--value-per-m2", VALUE_PER_M2, "--currency", "EUR")
         study = results.describe(db, name) | {"folder": folder, "rule": flood.RULE}
         study["assessment"] = summary.describe(db, assessment)
-    show(study, json, _render)
+    services.start_server()
+    show(study | {"sign_in_url": sign_in_link()}, json, _render)
 
 
 def _render(study: Row) -> None:
@@ -122,5 +124,8 @@ def _render(study: Row) -> None:
         f"  {floodloss} report {assessment['assessment']} -o losses.html",
         f"  {floodloss} demo --osm your-town.osm.pbf",
         f"  {floodloss} load survey your-survey.csv --name mine --dry-run",
-        f"  {floodloss} down    (stops the database and the worker)",
+        f"  {floodloss} down    (stops the database, the worker and the server)",
+        "",
+        "See it all in the console, with this link, which works once:",
+        f"  {study['sign_in_url']}",
     )
