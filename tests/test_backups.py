@@ -5,6 +5,7 @@ import os
 import stat
 
 import pandas as pd
+import psycopg
 import pytest
 from psycopg.sql import SQL, Identifier
 from support import ROOT
@@ -59,7 +60,11 @@ def test_the_files_of_each_release_open(release, ok, sql, db, predicts_as_record
 
 
 def test_all_goes_round_to_an_owner_who_is_no_superuser(ok, sql, db, server, tmp_path, monkeypatch):
+    login = ok("login", "create", "made_before_the_restore")
     ok("restore", BACKUP)
+    with psycopg.connect(login["url"]) as person:
+        assert person.execute("SELECT count(*) FROM datasets.synthetic").fetchone() == (40,)
+    ok("login", "delete", login["user"])
     ok("token", "create", "--role", "reader")
     db.execute("CREATE TABLE public.foreign_things (n integer)")
     file = tmp_path / "all.backup"

@@ -92,6 +92,7 @@ FROM (VALUES
     ('jobs', 'created_at', 'When it was queued.'),
     ('jobs', 'started_at', 'When a worker first took it up.'),
     ('jobs', 'finished_at', 'When it ended. NULL while it is queued or running.'),
+    ('jobs', 'lacks_worker', 'Whether it cannot go on because no worker is running.'),
     ('jobs', 'progress', 'The estimated share of its work that is done, from 0 to 1.'),
 
     -- Studies

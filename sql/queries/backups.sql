@@ -32,7 +32,7 @@ ORDER BY 1;
 SELECT DISTINCT nspname AS name FROM pg_namespace JOIN pg_class ON relnamespace = pg_namespace.oid
 WHERE nspname = ANY(%(schemas)s) AND CASE
     WHEN nspname NOT IN ('floodloss', 'report') THEN true
-    WHEN relkind <> 'r' OR relname IN ('installation', 'floodloss_revision', 'workers') THEN false
+    WHEN relkind <> 'r' OR relname IN ('installation', 'floodloss_revision', 'workers', 'logins') THEN false
     ELSE query_to_xml(format(
         'SELECT FROM %%s AS stored WHERE %%L <> ''tokens'' OR to_jsonb(stored) ->> ''expires_at'' IS NULL LIMIT 1',
         pg_class.oid::regclass, relname
@@ -62,10 +62,13 @@ BEGIN;
 SET client_min_messages = warning;
 SET lock_timeout = '60s';
 CREATE TEMPORARY TABLE kept_reader AS SELECT reader_role, reader_password FROM floodloss.installation;
+CREATE TEMPORARY TABLE kept_logins AS SELECT name, role_oid, created_at FROM floodloss.logins;
 DROP SCHEMA IF EXISTS {schemas} CASCADE;
 
 -- name: end_restore
 UPDATE floodloss.installation SET (reader_role, reader_password) = (TABLE pg_temp.kept_reader);
+INSERT INTO floodloss.logins (name, role_oid, created_at) TABLE pg_temp.kept_logins
+ON CONFLICT (name) DO UPDATE SET role_oid = excluded.role_oid;
 DELETE FROM floodloss.workers;
 UPDATE floodloss.units SET status = 'queued', leased_until = NULL WHERE status = 'running';
 COMMIT;

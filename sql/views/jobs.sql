@@ -9,4 +9,3 @@ SELECT id, kind, name, status, units_done, units_total, error, created_at, start
        finished_at IS NULL AND NOT EXISTS (SELECT FROM floodloss.live_workers) AS lacks_worker
 FROM floodloss.jobs;
 COMMENT ON VIEW report.jobs IS 'Each queued, running or ended job.';
-COMMENT ON COLUMN report.jobs.lacks_worker IS 'Whether it cannot go on because no worker is running.';

@@ -15,6 +15,7 @@ from floodloss.api import (
     jobs,
     maps,
     models,
+    monitoring,
     problems,
     report,
     sql,
@@ -58,10 +59,5 @@ def create_app(database_url: str, broker_url: str) -> FastAPI:
     with connect(database_url) as db:
         v1.include_router(report.router(db))
     app.include_router(v1)
-
-    @app.get("/healthz", tags=["System"])
-    def health() -> dict[str, str]:
-        """Needs no token."""
-        return {"status": "ok"}
-
+    app.include_router(monitoring.router)
     return app

@@ -32,6 +32,7 @@ class Job(Answer):
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+    lacks_worker: bool = Field(description="It cannot go on, because no worker is running.")
     step: str | None = Field(default=None, description="What a load or a match is doing now.")
     result: dict[str, Any] | None = Field(
         default=None, description="The summary of a load or a match. For admins only."

@@ -1,7 +1,6 @@
 """Uploads wait in the database, so that a worker on any machine can read them."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,6 +12,7 @@ from pydantic import Field
 from floodloss.db import Database, Row
 from floodloss.db.queries import query
 from floodloss.errors import BadInput, NotFound
+from floodloss.scratch import folder as scratch_folder
 from floodloss.uploads import vetting
 
 CHUNK_BYTES = 1 << 20
@@ -26,8 +26,8 @@ def scratch(name: str) -> Iterator[Path]:
     plain = re.sub(r"[^\w .()+-]", "_", name).lstrip(". -")
     if not plain or len(plain.encode()) > 200:
         raise BadInput("A file's name has 1 to 200 bytes.")
-    with tempfile.TemporaryDirectory(prefix="floodloss-") as folder:
-        yield Path(folder) / plain
+    with scratch_folder() as folder:
+        yield folder / plain
 
 
 def keep(db: Database, path: Path) -> Row:
