@@ -61,6 +61,7 @@ def test_the_files_of_each_release_open(release, ok, sql, db, predicts_as_record
 
 def test_all_goes_round_to_an_owner_who_is_no_superuser(ok, sql, db, server, tmp_path, monkeypatch):
     login = ok("login", "create", "made_before_the_restore")
+    ok("token", "link", "--url", "http://127.0.0.1:8000")  # As `up` makes one. It is not data.
     ok("restore", BACKUP)
     with psycopg.connect(login["url"]) as person:
         assert person.execute("SELECT count(*) FROM datasets.synthetic").fetchone() == (40,)
