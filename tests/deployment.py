@@ -103,7 +103,7 @@ class Deployment:
                 f"UPDATE units SET status = 'queued', leased_until = NULL {later}", [job]
             )
             self.wake()
-            until(lambda: len(self.said("unit started", job_id=job)) == 2 + len(self.live()))
+            until(lambda: len(self.said("unit started", job_id=job)) >= 2 + len(self.live()))
             yield job
 
     def attempt(self, job, number=1):

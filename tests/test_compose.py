@@ -49,7 +49,7 @@ def test_ports_are_on_loopback_and_lasting_services_are_checked(services):
 
 def test_the_commands_and_health_checks_work(services, server, monkeypatch, tmp_path):
     server.execute("CREATE DATABASE composed")
-    monkeypatch.setenv("FLOODLOSS_DATABASE_URL", postgres.url("composed"))
+    monkeypatch.setenv("FLOODLOSS_DATABASE_URL", url := postgres.url("composed"))
     monkeypatch.setenv("FLOODLOSS_HOME", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -70,7 +70,7 @@ def test_the_commands_and_health_checks_work(services, server, monkeypatch, tmp_
         for name in ("api", "worker")
     ]
     try:
-        with connect(postgres.url("composed")) as db:
+        with connect(url) as db:
             until(lambda: db.rows("workers.list"))
         assert is_healthy("worker")
         until(lambda: is_healthy("api"))

@@ -23,7 +23,7 @@ from floodloss.db import connect
 from floodloss.ingest import buildings
 from floodloss.ingest.hazard import loading
 from floodloss.ingest.survey import surveys
-from floodloss.jobs import leases, lifecycle, messages, monitoring
+from floodloss.jobs import lifecycle, messages, monitoring
 from floodloss.stack import broker, postgres, services
 
 LEASE_S = 2
@@ -179,13 +179,20 @@ def test_messages_come_twice_and_a_unit_outlasts_the_visibility_timeout(stack, m
 
 def test_a_unit_that_always_dies_fails_its_job_and_no_other(stack, midway, recovers):
     with midway() as job:
+        # Or the freed slot would take the next unit, and wait at the gate with it.
+        stack.db.execute(
+            "UPDATE units SET status = 'running', leased_until = 'infinity' "
+            "WHERE job_id = %s AND status = 'queued'",
+            [job],
+        )
         for number in (1, 2, 3):
             os.kill(stack.attempt(job, number)["pid"], signal.SIGKILL)
-            # Rather than wait for the lease, while the slot would take the next unit.
-            stack.db.execute(
-                "UPDATE units SET leased_until = now() WHERE job_id = %s AND position = 2", [job]
+            stack.db.execute(  # Other tests wait for the lease to end.
+                "UPDATE units SET leased_until = now() "
+                "WHERE job_id = %s AND position = 2 AND attempt = %s AND status = 'running'",
+                [job, number],
             )
-            leases.sweep(stack.db)
+        until(lambda: stack.job(job)["error"])
         assert "A worker died 3 times in unit 2" in stack.job(job)["error"]
     recovers(stack.submit("another"))
     assert stack.units(job, "attempt")[2] == 3
