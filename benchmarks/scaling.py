@@ -28,7 +28,7 @@ ROWS = """
     FROM generate_series(1, 1649) AS n
 """
 FORESTS = 400
-EMPTY_UNITS = 1000
+EMPTY_UNITS = 400
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def worker(db: Database, home: Path) -> Iterator[int]:
         try:
             while process.pid not in [each["pid"] for each in db.rows("workers.list")]:
                 time.sleep(0.1)
-            run(db, f"warm {process.pid}", {}, 40)
+            run(db, f"warm {process.pid}", {}, 20)
             yield process.pid
         finally:
             process.terminate()
@@ -68,6 +68,15 @@ def processor_seconds(pid: int | None) -> float:
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(map(processor_seconds, children))
 
 
+def forests(db: Database, *workers: int) -> float:
+    """Much less processor time than seconds × workers means that the machine was busy."""
+    before = sum(map(processor_seconds, workers))
+    seconds, units = run(db, f"on {len(workers)}", {}, FORESTS)
+    used = sum(map(processor_seconds, workers)) - before
+    print(f"{units} units on {len(workers)}: {seconds:.1f} s, with {used:.1f} s of processor time")
+    return seconds
+
+
 def main() -> None:
     with scratch_home() as home:
         floodloss("dataset", "create", "d", "--sql", ROWS, "--synthetic")
@@ -82,10 +91,9 @@ def main() -> None:
                 used = processor_seconds(pid) - before[part]
                 print(f"  {part:12}{1000 * used / units:5.2f} ms of processor time")
 
-            one, units = run(db, "one", {}, FORESTS)
-            with worker(db, home / "second"):
-                two, _ = run(db, "two", {}, FORESTS)
-    print(f"{FORESTS} forests in {units} units: {one:.1f} s on one worker, {two:.1f} s on two")
+            one = forests(db, first)
+            with worker(db, home / "second") as second:
+                two = forests(db, first, second)
     print(f"speed-up: {one / two:.2f}")
 
 
