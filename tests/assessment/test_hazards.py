@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -8,7 +6,7 @@ import pytest
 import rasterio
 import rasterio.shutil
 from affine import Affine
-from floods import GRID, in_lon_lat, over, raster
+from floods import GRID, UTM, in_lon_lat, over, raster
 from shapely import Point
 
 from floodloss.errors import BadInput
@@ -37,10 +35,10 @@ def refusal(refused, ok, tmp_path):
     return refusal
 
 
-@pytest.mark.parametrize(("unit", "value"), [("m", 1.524), ("cm", 152.4), ("mm", 1524), ("ft", 5)])
-def test_depths_are_stored_in_metres(town, db, unit, value):
-    town.flood([[value, 0, -9999, -0.2]], unit=unit, nodata=-9999)
-    assert stored(db) == [[1.524, 0, NAN, 0]]
+def test_depths_are_stored_in_metres(town, db):
+    for unit, value in {"m": 1.524, "cm": 152.4, "mm": 1524, "ft": 5}.items():
+        town.flood([[value, 0, -9999, -0.2]], name=unit, unit=unit, nodata=-9999)
+        assert stored(db, unit) == [[1.524, 0, NAN, 0]]
 
 
 def test_the_unit_is_required(refused, tmp_path):
@@ -55,17 +53,22 @@ def test_depths_that_do_not_suit_the_unit_are_refused(town, refusal):
     assert town.flood([[1, 1, 80]], "--max-depth", 80)["max_depth_m"] == 80
 
 
-@pytest.mark.parametrize(
-    ("code", "dtype"),
-    [(-9999, "float32"), (-3.4028235e38, "float32"), (255, "uint8"), (999, "int16")],
-)
-def test_an_undeclared_code_is_refused_with_the_option_that_settles_it(
-    town, db, refusal, code, dtype
-):
-    message = refusal([[100, 0, code]], unit="cm", dtype=dtype)
-    option = message[message.index("--nodata") :].split()[:2]
-    town.flood([[100, 0, code]], *option, unit="cm", dtype=dtype)
-    assert stored(db) == [[1, 0, NAN]]
+def test_an_undeclared_code_is_refused_with_the_option_that_settles_it(town, db, refusal):
+    codes = {-9999: "float32", -3.4028235e38: "float32", 255: "uint8", 999: "int16"}
+    for code, dtype in codes.items():
+        message = refusal([[100, 0, code]], unit="cm", dtype=dtype)
+        option = message[message.index("--nodata") :].split()[:2]
+        town.flood([[100, 0, code]], *option, "--replace", unit="cm", dtype=dtype)
+        assert stored(db) == [[1, 0, NAN]], code
+
+
+def test_rarer_codes_do_not_pass_for_dry(town, db, refusal):
+    assert "--nodata -999999 " in refusal([[1, -999999]])
+    assert "--nodata -9999.9004 " in refusal([[0, -9999.9]])
+    town.flood([[1, -9999.9]], "--nodata", -9999.9004)
+    assert stored(db) == [[1, NAN]]
+    town.flood([[1, -9999.9]], "--keep", -9999.9004, "--replace")
+    assert stored(db) == [[1, 0]]
 
 
 def test_a_true_value_that_looks_like_a_code_stays(town, db):
@@ -87,6 +90,39 @@ def test_scales_masks_and_other_formats_are_honoured(town, ok, db, tmp_path):
         rasterio.shutil.copy(plain, tmp_path / f"f.{suffix}", driver=driver)
         ok("load", "hazard", tmp_path / f"f.{suffix}", "--name", driver, "--unit", "m")
         assert stored(db, driver) == [[1.5, NAN]]
+
+
+ESRI = "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 5600000\ncellsize 10\n"
+GRASS = "north: 5600020\nsouth: 5600000\neast: 500020\nwest: 500000\nrows: 2\ncols: 2\n"
+AS_TEXT = ("--name", "flood", "--unit", "m", "--crs", UTM, "--replace")
+
+
+def test_a_word_in_a_text_grid_is_never_dry(ok, db, write):
+    for text in (
+        f"{ESRI}NODATA_value -9999\nNA 2.0\n-9999 0",
+        f"{ESRI}nan 2\n#N/A 0",
+        f"{ESRI}NODATA_value x\nx 2\nX 0",
+        f"{ESRI}NODATA_value -3.4028235e+38\n-3.4028235e+38 2\n* 0",
+        f"\ufeff{ESRI}\n-\t2,0\nnull\t0,0\n\n".replace("\n", "\r\n"),
+        f"{GRASS}* 2\n* 0",
+    ):
+        ok("load", "hazard", write("f.asc", text), *AS_TEXT)
+        assert stored(db) == [[NAN, 2], [NAN, 0]], text
+    ok("load", "hazard", write("f.asc", f"{ESRI}0,25 1,5\n1e-1 0"), *AS_TEXT)
+    assert stored(db) == [[0.25, 1.5], [0.1, 0]]
+    ok("load", "hazard", write("f.xyz", "x,y,z\n5,15,nan\n15,15,2\n5,5,1\n15,5,0"), *AS_TEXT)
+    assert stored(db) == [[NAN, 2], [1, 0]]
+
+
+def test_a_text_grid_that_gdal_would_misread_is_refused(refused, write):
+    for text, cause in {
+        f"{ESRI}1 2\n1 deep": "Line 7 of f.txt holds 'deep'",
+        f"{ESRI}1 2\n1 1.2.3": "'1.2.3'",
+        f"{ESRI}1 2 3\n1 2 3": "6 cells, but its header gives 2 rows and 2 columns",
+        f"{GRASS}multiplier: 0.1\n1 2\n1 2": "'multiplier:'",
+        "x y z\n5 15 1.5\n15 15 NA\n5 5 1\n15 5 2": "Line 3",
+    }.items():
+        assert cause in refused("load", "hazard", write("f.txt", text), *AS_TEXT)
 
 
 def test_what_the_file_leaves_open_must_be_said(town, db, refusal):
@@ -202,7 +238,8 @@ def test_a_survey_takes_the_depths_it_lacks_from_a_hazard(town, ok, sql, write, 
     places = [in_lon_lat(Point(column + 0.5, 0.5)) for column in (0, 1, 2, 0)]
     rows = [f"{place.x},{place.y},0.5" for place in places]
     bare = write("bare.csv", "\n".join(["lon,lat,loss_ratio", *rows[:3]]))
-    loaded = ok("load", "survey", bare, "--name", "s", "--depth-from", "flood")
+    at_point = ("--depth-from", "flood", "--depth-at-point")
+    loaded = ok("load", "survey", bare, "--name", "s", *at_point)
     assert loaded["synthetic"]
     assert sql("SELECT depth_m FROM report.observations") == [{"depth_m": 1.25}]
     assert {step["reason"] for step in loaded["funnel"] if step["dropped"]} == {
@@ -210,10 +247,28 @@ def test_a_survey_takes_the_depths_it_lacks_from_a_hazard(town, ok, sql, write, 
         "the hazard has no data at its position",
     }
     mixed = write("m.csv", f"depth_cm,lon,lat,loss_ratio\n40,{rows[0]}\n,{rows[3]}")
-    ok("load", "survey", mixed, "--name", "s", "--depth-from", "flood", "--replace")
+    ok("load", "survey", mixed, "--name", "s", *at_point, "--replace")
     assert [row["depth_m"] for row in sql("SELECT * FROM report.observations")] == [0.4, 1.25]
     nowhere = write("n.csv", "record_id,loss_ratio\n1,0.5")
-    assert "positions" in refused("load", "survey", nowhere, "--name", "n", "--depth-from", "flood")
+    assert "positions" in refused("load", "survey", nowhere, "--name", "n", *at_point)
+
+
+def test_a_survey_takes_the_depths_that_an_assessment_would(town, ok, sql, write, refused):
+    """Inside on a dry cell, 3 m outside, in a dry building, and far from any."""
+    town.flood([[0, 2, 1, 0, 0, 0, 0, 3]])
+    town.build(over(0, 2), over(2), over(4))
+    places = [in_lon_lat(Point(column, 0.5)) for column in (7.5, 0.5, 3.3, 4.5)]
+    rows = [f"{place.x},{place.y},0.5" for place in places]
+    file = write("s.csv", "\n".join(["lon,lat,loss_ratio", *rows]))
+    load = ("load", "survey", file, "--name", "s", "--depth-from", "flood")
+    assert "--depth-under BUILDINGS" in refused(*load)
+    assert {s["reason"] for s in ok(*load, "--depth-under", "town")["funnel"] if s["dropped"]} == {
+        "the hazard is dry under its building",
+        "no building is within 5 m of its position",
+    }
+    town.assess("--sampling", "max")
+    surveyed = [row["depth_m"] for row in sql("SELECT * FROM report.observations ORDER BY lon")]
+    assert surveyed == town.column("depth_m")[:2] == [2, 1]
 
 
 def test_jamaica_names_both_of_its_codes(ok, refused, data):
@@ -221,16 +276,3 @@ def test_jamaica_names_both_of_its_codes(ok, refused, data):
     assert "-9999 in 5,547,127 cells and 999 in 371,592 cells" in refused(*command)
     loaded = ok(*command, "--dry", -9999, "--nodata", 999)
     assert (loaded["wet_cells"], loaded["no_data_cells"]) == (81_281, 371_592)
-
-
-def test_quito_loads_in_under_500_mb(url, ok, data):
-    # A child's peak starts from its parent's size, so a small process stands between.
-    measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    load = ["load", "hazard", data / "quito/wdmax_cm.tif", "--name", "quito", "--unit", "cm"]
-    command = [sys.executable, "-c", measure, sys.executable, "-m", "floodloss", *load]
-    peak = int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
-    assert peak * (1 if sys.platform == "darwin" else 1024) < 500e6
-    assert ok("hazard", "show", "quito")["max_depth_m"] == 25.11

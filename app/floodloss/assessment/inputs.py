@@ -25,6 +25,7 @@ PATTERNS = {
     "number": "[-+]?(?:[0-9]{1,40}(?:[.][0-9]{0,60})?|[.][0-9]{1,60})(?:e[-+]?[0-9]{1,2})?",
     "boolean": f"{YES}|{NO}",
 }
+ABOVE_ZERO = "[+]?(?:0*[1-9][0-9]{0,40}(?:[.][0-9]{0,60})?|0*[.]0{0,9}[1-9][0-9]{0,60})"
 
 
 class Input(BaseModel):
@@ -36,6 +37,8 @@ class Input(BaseModel):
     source: str
     constant: str | None = None
     """For all buildings; or, beside an attribute, for those that lack it."""
+    factor: float = 1
+    """From the unit in an attribute's name to the predictor's."""
 
 
 class Finder:
@@ -116,6 +119,8 @@ class Finder:
             raise unknown("building attribute", wanted, self._attributes)
         # A model takes an unknown level as new, unless the levels have an order.
         pattern, expected = _form(column, column.order or ())
+        if name == STOREYS and is_vital:  # With 0 storeys, it would have no value to lose.
+            pattern, expected = ABOVE_ZERO, "a number above 0"
         about = {"attribute": source, "is_number": column.kind == "number"}
         seen = self._db.one(
             "assessments.check_attribute", **self._scope, **about, pattern=f"^(?:{pattern})$"
@@ -126,8 +131,9 @@ class Finder:
                 f"{source} must be {expected}, but in {seen['unreadable']:,} buildings "
                 f"it is not, such as {seen['example']!r}. Mend them, or add {remedy}."
             )
+        factor = self._factor(column, source)
         for end in (seen["lowest"], seen["highest"]):
-            _check_range(name, end, f"A building's {source} is")
+            _check_range(name, end and end * factor, f"A building's {source} is")
         constant = None if fill is None else _checked(column, fill)
         if gaps := seen["buildings"] - seen["readable"]:
             lacking = f"{gaps:,} of {seen['buildings']:,} buildings have no usable {source}"
@@ -144,7 +150,21 @@ class Finder:
             origin="attribute",
             source=source,
             constant=constant,
+            factor=factor,
         )
+
+    def _factor(self, column: Column, source: str) -> float:
+        """Floors of 2 in `sill_ft` are not 2 m high."""
+        if not column.unit:
+            return 1
+        from floodloss.ingest.values import METRES, UNITS  # With pandas, which is slow to import.
+
+        unit = UNITS.get(key(source).rpartition("_")[2])
+        for sizes in (METRES, {"m²": 1.0, "ft²": METRES["ft"] ** 2}):
+            if unit in sizes and column.unit in sizes and unit != column.unit:
+                self.notes.append(f"{source} is read in {unit}, and converted to {column.unit}.")
+                return sizes[unit] / sizes[column.unit]
+        return 1
 
     def _spelled(self, name: str) -> str | None:
         if name in self._attributes:
