@@ -16,20 +16,25 @@ def serve(
     """Serve the console and the HTTP API. `floodloss token` lets people in."""
     import uvicorn
 
+    from floodloss import logs
     from floodloss.console import create_app
     from floodloss.stack import services
 
     database().close()
     url = f"http://{host}:{port}"
     done(f"Serving on {url}", json, url=url)
+    logs.configure()
     app = create_app(services.database_url(), services.broker_url())
-    uvicorn.run(app, host=host, port=port, log_level="warning")
+    uvicorn.run(app, host=host, port=port, log_config=None, access_log=False)
 
 
 def worker(
     cores: Annotated[
         int | None, typer.Option(min=1, help="Units to run at once.", show_default="all cores")
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Start none, and fail unless one is live on this host.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Run the units of queued jobs."""
@@ -37,8 +42,12 @@ def worker(
     import sys
 
     from floodloss import settings
-    from floodloss.stack import services
+    from floodloss.stack import health, services
 
+    if check:
+        done("A worker is running.", json, **health.worker_here())
+        return
+    settings.lease_s()  # Refuses a faulty setting.
     database().close()
     slots = cores or settings.cores()
     done(f"Working on {slots} cores.", json, cores=slots)
@@ -52,5 +61,5 @@ def migrate(json: Json = False) -> None:
     from floodloss.db import schema
     from floodloss.stack import services
 
-    schema.migrate(services.database_url())
+    services.migrate()
     done("The database is up to date.", json, schema=schema.fingerprint())

@@ -36,6 +36,15 @@ class Database(psycopg.Connection[Row]):
             return row
         raise unknown(what, name, (row["name"] for row in self.rows(f"{topic}.list")))
 
+    def reserve(self, what: str, name: str) -> None:
+        """Until the transaction ends, nobody else loads, replaces or deletes what has this name."""
+        try:
+            self.run("schema.reserve_name", kind=what, name=name)
+        except psycopg.errors.LockNotAvailable as error:
+            raise BadInput(
+                f"Somebody else is changing {what} {name!r} right now, so nothing was done."
+            ) from error
+
     def copy_rows(self, name: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.cursor().copy(query(name)) as copy:
             for row in rows:
@@ -60,6 +69,9 @@ def connect(url: str) -> Database:
         row_factory=dict_row,
         cursor_factory=psycopg.ClientCursor,
         connect_timeout=10,
+        keepalives_idle=15,
+        keepalives_interval=5,
+        keepalives_count=3,
         client_encoding="utf8",
         fallback_application_name="floodloss",
     )
