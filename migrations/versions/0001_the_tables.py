@@ -258,6 +258,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("regions_name_key")),
     )
     op.create_table(
+        "reserved_names",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "name", name=op.f("reserved_names_pkey")),
+    )
+    op.create_table(
         "tokens",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
@@ -305,6 +311,7 @@ def upgrade() -> None:
         sa.Column("slots", sa.Integer(), nullable=False),
         sa.Column("version", sa.Text(), nullable=False),
         sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("host", "pid", name=op.f("workers_pkey")),
     )
     op.create_table(
@@ -535,6 +542,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), server_default="queued", nullable=False),
         sa.Column("attempt", sa.Integer(), server_default="0", nullable=False),
         sa.Column("lost_leases", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("interruptions", sa.Integer(), server_default="0", nullable=False),
         sa.Column("leased_until", sa.DateTime(timezone=True), nullable=True),
         sa.CheckConstraint(
             "(status = 'running') = (leased_until IS NOT NULL)", name="running_is_leased"
@@ -558,6 +566,13 @@ def upgrade() -> None:
         ["job_id", "position"],
         unique=False,
         postgresql_where=sa.text("status = 'queued'"),
+    )
+    op.create_index(
+        "retried_units",
+        "units",
+        ["job_id"],
+        unique=False,
+        postgresql_where=sa.text("lost_leases + interruptions > 0"),
     )
     op.create_table(
         "upload_chunks",

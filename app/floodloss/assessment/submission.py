@@ -32,6 +32,7 @@ def submit(db: Database, request: Assess) -> Row:
         finder = Finder(db, request, scope, hazards)
         inputs = finder.inputs(card.predictors)
         weights, convention, notes = _annual(request.ead, hazards)
+        db.reserve("assessment", request.name)
         if request.replace and db.first("assessments.lock", name=request.name):
             _remove(db, request.name)
         left_out = collection["buildings"] - count
@@ -69,7 +70,9 @@ def submit(db: Database, request: Assess) -> Row:
 
 
 def delete(db: Database, name: str) -> None:
-    _remove(db, name)
+    with db.transaction():
+        db.reserve("assessment", name)
+        _remove(db, name)
     db.run("buildings.drop_unused")
 
 

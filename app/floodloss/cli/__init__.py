@@ -11,6 +11,7 @@ import typer
 from floodloss import __version__
 from floodloss.cli import (
     assessments,
+    backups,
     building_attributes,
     buildings,
     corrections,
@@ -54,6 +55,7 @@ _add("Work", demo.demo, match.match, assessments.assess, sql.sql, report.report)
 _add("Work", models.train, models.predict, models.recalibrate)
 _add("The local stack", stack.up, stack.down, stack.status, stack.doctor)
 _add("Deployment", processes.serve, processes.worker, processes.migrate)
+_add("Deployment", backups.backup, backups.restore)
 for name, subcommands in {
     "load": load,
     "buildings": buildings.app,

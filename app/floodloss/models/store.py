@@ -93,7 +93,9 @@ def delete(db: Database, name: str) -> None:
     if name in JRC:
         raise BadInput(f"Model {name!r} is built in.")
     try:
-        db.run("models.delete", **_named(db, name))
+        with db.transaction():
+            db.reserve("model", name)
+            db.run("models.delete", **_named(db, name))
     except ForeignKeyViolation as error:
         names = ", ".join(row["name"] for row in db.rows("models.assessments", name=name))
         raise BadInput(

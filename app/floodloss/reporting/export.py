@@ -4,12 +4,12 @@ import csv
 import json
 import math
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from floodloss import scratch
 from floodloss.db.reader import Result
 from floodloss.errors import BadInput
 
@@ -43,8 +43,8 @@ def drafting(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only if nothing goes wrong."""
     if not path.parent.is_dir():
         raise BadInput(f"There is no folder {path.parent}.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".floodloss-") as folder:
-        draft = Path(folder) / path.name
+    with scratch.folder(path.parent) as folder:
+        draft = folder / path.name
         yield draft
         draft.replace(path)
 

@@ -24,4 +24,6 @@ def describe(db: Database, name: str) -> Row:
 
 def delete(db: Database, name: str) -> None:
     """Its job goes with it. A unit that is running finds the job gone, and stores nothing."""
-    db.run("jobs.delete", id=db.named("studies", "study", name)["job_id"])
+    with db.transaction():
+        db.reserve("study", name)
+        db.run("jobs.delete", id=db.named("studies", "study", name)["job_id"])

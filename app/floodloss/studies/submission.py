@@ -41,6 +41,7 @@ def submit(db: Database, request: RunStudy) -> Row:
         }
         if request.dry_run:
             return summary
+        db.reserve("study", request.name)
         if request.replace and db.first("studies.lock", name=request.name):
             results.delete(db, request.name)
 

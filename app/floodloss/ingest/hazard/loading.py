@@ -117,6 +117,7 @@ def _check(request: LoadHazard, terrain: Path | None, further: Mapping[str, Path
 
 
 def _create(db: Database, request: LoadHazard, terrain: Path | None) -> int:
+    db.reserve("hazard", request.name)
     if request.replace and db.first("hazards.lock", name=request.name):
         store.delete(db, request.name)
     about = request.model_dump(include={"name", "return_period", "synthetic"})
