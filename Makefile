@@ -1,4 +1,5 @@
 PYTHON ?= python3
+JOBS ?= 2
 BIN := .venv/bin
 
 .PHONY: demo test lint lock
@@ -7,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/floodloss demo
 
 test: .venv/installed
-	$(BIN)/pytest $(TESTS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(TESTS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

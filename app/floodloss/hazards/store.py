@@ -20,6 +20,7 @@ def describe(db: Database, name: str) -> Row:
 
 def delete(db: Database, name: str) -> None:
     with db.transaction():
+        db.reserve("hazard", name)
         hazard = db.named("hazards", "hazard", name)
         if users := [row["name"] for row in db.rows("hazards.assessments", id=hazard["id"])]:
             raise BadInput(
