@@ -2,7 +2,7 @@ PYTHON ?= python3
 JOBS ?= 2
 BIN := .venv/bin
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint bench lock
 
 demo: .venv/installed
 	$(BIN)/floodloss demo
@@ -15,6 +15,22 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# About an hour on an idle machine. docs/benchmarks.md says which peers to install.
+bench: DATA ?= $(or $(FLOODLOSS_TEST_DATA),$(error Give DATA, the folder of real test data))
+bench: DAMAGESCANNER ?= $(error Give DAMAGESCANNER, a Python that has damagescanner 1.0.1)
+bench: .venv/installed
+	$(BIN)/python benchmarks/forest.py
+	$(BIN)/python benchmarks/steps.py
+	$(BIN)/python benchmarks/buildings.py $(DATA)/osm/aachen.osm.pbf --copies 1
+	$(BIN)/python benchmarks/buildings.py $(DATA)/osm/aachen.osm.pbf
+	$(BIN)/python benchmarks/geocoding.py speed
+	$(BIN)/python benchmarks/study.py footprints
+	$(BIN)/python benchmarks/study.py events
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/assessment.py $(DATA) $(DAMAGESCANNER)
+	$(BIN)/python benchmarks/server.py
 
 # Needs uv. The pins hold for every supported Python and platform.
 lock:
