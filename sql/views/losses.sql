@@ -57,7 +57,6 @@ LEFT JOIN floodloss.buildings
        ON (buildings.collection_id, buildings.source_id) = (annual.collection_id, annual.source_id);
 COMMENT ON VIEW report.annual_losses IS 'Expected annual damage (ead) of each building; NULL if its loss on some map is unknown.';
 
--- A building counts, whole, for each region that holds a point inside its footprint.
 CREATE OR REPLACE VIEW report.region_losses AS
 SELECT assessed_id << 32 | regions.id AS id, assessment, hazard, return_period, regions.name AS region,
        buildings, wet, dry, no_data, loss_unknown, value_exposed, loss, loss_not_applicable,
@@ -67,35 +66,8 @@ SELECT assessed_id << 32 | regions.id AS id, assessment, hazard, return_period, 
             THEN least(floodloss.interval_end(high_ends, loss, variance), ceiling)
        END AS loss_high
 FROM floodloss.assessed
-CROSS JOIN floodloss.regions
-CROSS JOIN LATERAL (
-    SELECT count(*) AS buildings,
-           count(*) FILTER (WHERE exposure = 'wet') AS wet,
-           count(*) FILTER (WHERE exposure = 'dry') AS dry,
-           count(*) FILTER (WHERE exposure = 'no_data') AS no_data,
-           count(*) - count(loss) AS loss_unknown,
-           coalesce(sum(value) FILTER (WHERE exposure = 'wet'), 0) AS value_exposed,
-           sum(loss) AS loss,
-           sum(loss * (NOT applicable)::integer) AS loss_not_applicable,
-           coalesce(sum(value * ratio_sd * value * ratio_sd), 0) AS variance,
-           sum(value * CASE WHEN sampling = 'mean' THEN wet_fraction ELSE 1 END) FILTER (WHERE ratio_mean > 0) AS ceiling
-    FROM (
-        SELECT DISTINCT source_id FROM floodloss.region_pieces AS piece
-        -- A footprint on the antimeridian runs on past 180°, and a region is cut there.
-        CROSS JOIN LATERAL (
-            SELECT piece.geom UNION ALL SELECT ST_Translate(piece.geom, 360, 0) WHERE ST_XMin(piece.geom) < -179.9
-        ) AS part
-        JOIN floodloss.buildings
-          ON buildings.collection_id = assessed.collection_id AND buildings.geom && part.geom
-        WHERE region_id = regions.id AND ST_Intersects(part.geom, ST_PointOnSurface(buildings.geom))
-    ) AS inside
-    -- Looked up one by one: the planner might else read all the losses again for each region.
-    CROSS JOIN LATERAL (
-        SELECT * FROM floodloss.losses
-        WHERE (losses.assessed_id, losses.source_id) = (assessed.assessed_id, inside.source_id) OFFSET 0
-    ) AS losses
-) AS sums
-WHERE buildings > 0;
+JOIN floodloss.region_sums USING (assessed_id)
+JOIN floodloss.regions ON regions.id = region_id;
 COMMENT ON VIEW report.region_losses IS 'The sum of the known losses in each region, on each flood map, with its 90% interval.';
 
 CREATE OR REPLACE VIEW report.region_annual_losses AS

@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import geopandas
@@ -10,6 +12,8 @@ from shapely import MultiPolygon, Polygon, box
 from support import geojson, on_earth
 
 from floodloss.assessment import job, needs
+from floodloss.db import connect
+from floodloss.ingest import regions
 from floodloss.models import store
 from floodloss.models.built_in import JRC
 
@@ -183,8 +187,8 @@ def test_regions_may_nest_and_come_later(town, ok, sql, write):
     town.build(over(0), over(1), over(2))
     town.assess(hazards=["flood", "rare"])
     shapes = {"west": box(-1, -1, 1.2, 2), "all": box(-1, -1, 4, 2), "far": box(8, 8, 9, 9)}
-    regions = geojson(*((in_lon_lat(shape), {"n": name}) for name, shape in shapes.items()))
-    ok("load", "regions", write("r.geojson", regions), "--name-column", "n")
+    areas = geojson(*((in_lon_lat(shape), {"n": name}) for name, shape in shapes.items()))
+    ok("load", "regions", write("r.geojson", areas), "--name-column", "n")
     rows = sql("SELECT * FROM report.region_losses ORDER BY return_period, region")
     assert [row["loss"] for row in rows] == approx([1000, 400, 1600, 600])
     assert [row["no_data"] for row in rows] == [1, 0, 0, 0]
@@ -194,6 +198,29 @@ def test_regions_may_nest_and_come_later(town, ok, sql, write):
         {"ead": approx(0.045 * 1000 + 0.055 * 1600), "complete": False},
         {"ead": approx(0.045 * 400 + 0.055 * 600), "complete": True},
     ]
+
+
+@pytest.mark.parametrize("first", ["regions", "assessment"])
+def test_regions_are_replaced_while_an_assessment_ends(town, db, url, write, first):
+    def load_regions(db, east=4):
+        path = write("r.geojson", geojson((in_lon_lat(box(-1, -1, east, 2)), {"n": "r"})))
+        regions.load(db, path, regions.LoadRegions(name_column="n", replace=True), lambda _: None)
+
+    town.flood([[1, 2]])
+    town.build(over(0), over(1))
+    load_regions(db, east=1.2)
+    town.ok(*town.command(), "--detach")
+    steps = {"regions": load_regions, "assessment": partial(finish, url=url)}
+    waiting = "SELECT FROM pg_locks WHERE pid = %s AND NOT granted"
+    with connect(url) as other, ThreadPoolExecutor(1) as pool:
+        with db.transaction():
+            steps.pop(first)(db)
+            second = pool.submit(*steps.values(), other)
+            while not (second.done() or db.execute(waiting, [other.info.backend_pid]).rowcount):
+                time.sleep(0.01)
+        second.result()
+    sums = db.execute("SELECT buildings, loss FROM report.region_losses").fetchall()
+    assert sums == [{"buildings": 2, "loss": approx(1000)}]
 
 
 def test_exports(town, ok, tmp_path):

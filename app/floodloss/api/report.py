@@ -60,8 +60,7 @@ async def deliver(
         return Response(text, media_type="application/json")
 
     is_page = wanted.format == "json"
-    is_quick = is_page and name not in views.SLOW
-    async with (connections.pooled if is_quick else connections.own)(request) as db:
+    async with (connections.pooled if is_page else connections.own)(request) as db:
         return await run_in_threadpool(page if is_page else file, db)
 
 

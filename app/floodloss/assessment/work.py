@@ -57,6 +57,8 @@ def add_up(db: Database, job_id: int) -> None:
         db.run("assessments.set_ends", id=job_id, lows=lows.tolist(), highs=highs.tolist())
     if stored["ead_convention"]:
         db.run("assessments.check_annual", id=job_id)
+    db.run("region_sums.hold_regions")
+    db.run("region_sums.add_up", **stored, names=None)
 
 
 def _write(frame: pd.DataFrame, text: io.BytesIO) -> None:

@@ -26,12 +26,17 @@ def load(db: Database, path: Path, request: LoadRegions, progress: Progress) -> 
     progress("reading the file")
     parts = _read(path, request)
     with db.transaction():
+        db.run("region_sums.begin_load")
+        assessments = db.rows("region_sums.hold_assessments")
         for name, shapes in parts.items():
             if request.replace:
                 db.run("regions.delete", name=name)
             geom = shapely.union_all(shapes).wkb_hex
             if not db.run("regions.create", name=name, source=path.name, geom=geom).rowcount:
                 raise BadInput(f"A region named {name!r} exists. To swap it, add --replace.")
+        for assessment in assessments:
+            progress("adding up the losses of assessments")
+            db.run("region_sums.add_up", **assessment, names=list(parts))
     return [region for region in db.rows("regions.list") if region["name"] in parts]
 
 

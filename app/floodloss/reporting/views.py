@@ -47,8 +47,6 @@ LARGE = {
     "observations": "survey record_id",
     "repeat_scores": "study experiment model trained_on tested_on metric",
 }
-# These add up every building on each read.
-SLOW = ("region_losses", "region_annual_losses")
 
 
 def described(db: Database) -> list[Row]:

@@ -84,3 +84,19 @@ losses = Table(
     CheckConstraint("ratio_mean BETWEEN 0 AND 1", name="loss_is_a_ratio"),
     finite("depth_m", "loss"),
 )
+
+# Written when an assessment succeeds, and when a region is loaded. An empty region has no row.
+region_sums = Table(
+    "region_sums",
+    metadata,
+    owned_by("assessed_id", "assessed_hazards.id", primary_key=True),
+    owned_by("region_id", "regions.id", primary_key=True, index=True),
+    *(required(name, BigInteger) for name in ("buildings", "wet", "dry", "no_data")),
+    required("loss_unknown", BigInteger),
+    required("value_exposed", Double),
+    Column("loss", Double),
+    Column("loss_not_applicable", Double),
+    # What the interval is made from. The ceiling is the most that could be lost.
+    required("variance", Double),
+    Column("ceiling", Double),
+)
