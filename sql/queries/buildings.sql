@@ -22,9 +22,9 @@ SELECT surveys.name FROM surveys JOIN collections ON collections.id = surveys.co
 WHERE collections.name = %(name)s ORDER BY 1;
 
 -- name: classes
-SELECT residential, residential_rule AS rule, count(*) AS buildings
-FROM buildings WHERE collection_id = %(id)s
-GROUP BY 1, 2 ORDER BY 1 DESC NULLS LAST, 3 DESC;
+SELECT class.*
+FROM collections, jsonb_to_recordset(classes) AS class (residential boolean, rule text, buildings bigint)
+WHERE id = %(id)s ORDER BY 1 DESC NULLS LAST, 3 DESC, 2;
 
 -- name: rejections
 SELECT reason, count(*) AS objects FROM rejected_buildings WHERE collection_id = %(id)s

@@ -117,7 +117,11 @@ SELECT %(id)s, street, house_number, postcode, city, ST_SetSRID(geom, 4326)
 FROM staged WHERE kind = 'address';
 
 UPDATE collections
-SET (buildings, extent) = (SELECT count(*), ST_SetSRID(ST_Extent(geom), 4326) FROM filled)
+SET (buildings, extent) = (SELECT count(*), ST_SetSRID(ST_Extent(geom), 4326) FROM filled),
+    classes = (
+        SELECT jsonb_agg(class)
+        FROM (SELECT residential, residential_rule AS rule, count(*) AS buildings FROM filled GROUP BY 1, 2) AS class
+    )
 WHERE id = %(id)s;
 
 -- name: end

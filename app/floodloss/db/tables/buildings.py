@@ -37,6 +37,8 @@ collections = Table(
     required("source", Text),
     required("synthetic", Boolean),
     Column("buildings", Integer),
+    # How many buildings each rule put in each class.
+    Column("classes", JSONB),
     Column("extent", lon_lat("GEOMETRY")),
     created_at(),
     Index("one_current_version", "name", unique=True, postgresql_where=text("is_current")),
