@@ -3,8 +3,8 @@
     python benchmarks/server.py [--buildings 500000] [--requests 40]
 
 All data are synthetic. The buildings stand in towns whose centres have 2,500 a km². They, a survey,
-regions and two flood maps are loaded and assessed over HTTP. One study is run, and its scores are
-copied in SQL up to the size of a full `events` study, and then to a million in all.
+regions and two flood maps are loaded and assessed over HTTP. A forest is trained. One study is run,
+and its scores are copied in SQL up to the size of a full `events` study, and then to a million.
 Requests are sent one at a time, each with other parameters.
 """
 
@@ -15,6 +15,7 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ CRS, EAST, NORTH, TOWN_M = "EPSG:25832", 350_000, 5_650_000, 12_000
 RECORDS = 10_000
 SCORE_ROWS = 1_000_000
 SPLITS = 1000
-TARGETS_MS = {"lists": 100, "results": 100, "maps": 200}
+TARGETS_MS = {"lists": 100, "results": 100, "maps": 200, "predict": 20}
 
 MODELS = [f"m{n}" for n in range(8)]
 DESIGN = {
@@ -137,6 +138,7 @@ def fill(client: httpx.Client, folder: Path) -> None:
         run("/hazards", f"{years}.tif", name=f"h{years}", unit="m", return_period=years)
     money = {"model": "jrc-europe", "value_per_m2": 1000}
     run("/assessments", name="flood", buildings="towns", hazards=["h10", "h100"], **money)
+    run("/models", name="forest", dataset="dataset")
     run("/studies", name="study-0", dataset="dataset", design=DESIGN)
     with open_database() as db:
         db.execute(GROW, {"splits": SPLITS})
@@ -188,7 +190,7 @@ def requests(places: np.ndarray, studies: int) -> Iterator[tuple[str, str, Calla
         yield "results", view, lambda s=start: f"{s}&offset={random.randrange(10_000)}"
         yield "results", f"{view}?source_id", lambda s=start: f"{s}&source_id={building()}"
     yield "results", "observations", lambda: f"/report/observations?offset={random.randrange(1000)}"
-    for view in ("attrition", "loss_totals", "region_losses"):
+    for view in ("attrition", "loss_totals", "region_losses", "region_annual_losses"):
         yield "results", view, f"/report/{view}".__str__
     for layer, query in {
         "buildings": "collection=towns&measure=area",
@@ -202,20 +204,34 @@ def requests(places: np.ndarray, studies: int) -> Iterator[tuple[str, str, Calla
         yield "maps", f"{layer}: zoom 14–16", tile(path, query, range(14, 17))
 
 
+def time_kind(group: str, name: str, send: Callable[[], httpx.Response], count: int) -> None:
+    times: list[float] = []
+    while len(times) <= count and sum(times[1:]) < 10_000:
+        answer = send().raise_for_status()
+        if group != "maps" and not answer.json().get("items", True):
+            sys.exit(f"{answer.url} gives no rows.")
+        times.append(answer.elapsed.total_seconds() * 1000)
+    median, p95 = np.percentile(times[1:], [50, 95])
+    missed = "  over the target" * int(p95 > TARGETS_MS[group])
+    print(f"{group:<8}{name:<28}{times[0]:8.0f}{median:8.0f}{p95:8.0f}{missed}", flush=True)
+
+
 def measure(client: httpx.Client, places: np.ndarray, count: int) -> None:
     random.seed(1)
     studies = len(client.get("/studies").json()["items"])
+    predictors = client.get("/models/forest").json()["predictors"]
+
+    def get(address: Callable[[], str]) -> httpx.Response:
+        return client.get(address())
+
+    def predict() -> httpx.Response:
+        row = {each["name"]: random.uniform(each["low"], each["high"]) for each in predictors}
+        return client.post("/predictions", json={"model": "forest", "rows": [row]})
+
     print(f"\n{'ms':<36}{'first':>8}{'median':>8}{'p95':>8}")
     for group, name, address in requests(places, studies):
-        times: list[float] = []
-        while len(times) <= count and sum(times[1:]) < 10_000:
-            answer = client.get(address()).raise_for_status()
-            if group != "maps" and not answer.json().get("items", True) and name != "models":
-                sys.exit(f"{answer.url} gives no rows.")
-            times.append(answer.elapsed.total_seconds() * 1000)
-        median, p95 = np.percentile(times[1:], [50, 95])
-        missed = "  over the target" * int(p95 > TARGETS_MS[group])
-        print(f"{group:<8}{name:<28}{times[0]:8.0f}{median:8.0f}{p95:8.0f}{missed}", flush=True)
+        time_kind(group, name, partial(get, address), count)
+    time_kind("predict", "one row, by a forest", predict, count)
     print(f"Load average: {os.getloadavg()[0]:.1f}")
 
 

@@ -136,6 +136,24 @@ def test_models_travel_and_apply_to_uploads(api):
     assert recalibrated.json()["recalibrations"][0]["rows"] == HOUSES
 
 
+def test_a_reader_predicts_rows(api, reader):
+    def predict(*rows, **more):
+        return reader.post("/predictions", json={"model": MARKUP, "rows": rows, **more})
+
+    table = api.upload("t.csv", "record_id,depth_cm,value\n7,100,2000\n8,,")
+    of_file = api.post("/predictions", json={"model": MARKUP, "upload": table}).json()
+    of_rows = predict({"record_id": 7, "depth_m": 1, "value": 2000}, {"record_id": 8}).json()
+    assert of_rows == of_file
+    assert [row["loss"] for row in of_rows["predictions"]] == [pytest.approx(540, abs=100), None]
+
+    assert "rows.1 has 'depth_cm'" in problem(predict({"depth_m": 1}, {"depth_cm": 100}), 422)
+    assert "Give metres" in problem(predict({"depth_m": 100}), 422)
+    assert "must be a number" in problem(predict({"depth_m": True}), 422)
+    assert "needs 'depth_m'" in problem(predict({}), 422)
+    assert "one of" in problem(predict({"depth_m": 1}, dataset=MARKUP), 422)
+    assert "at most 1000" in problem(predict(*[{"depth_m": 1}] * 1001), 422)
+
+
 def test_attributes_corrections_and_a_flood_extent(api):
     storeys = api.upload("a.csv", "source_id,storeys\n3,2")
     assert api.run("/attributes", upload=storeys, buildings=MARKUP)["buildings"] == 1

@@ -1,17 +1,19 @@
 """Training, storing and applying models."""
 
 from functools import partial
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Request, Response
-from pydantic import model_validator
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field, StrictBool, model_validator
 
-from floodloss.api import answers, downloads
+from floodloss.api import answers, connections, downloads
 from floodloss.api.access import ADMINS_ONLY, refuse_readers
 from floodloss.api.connections import Db, SlowDb
 from floodloss.api.paging import Page, Wanted
 from floodloss.api.problems import conflicts
 from floodloss.api.submissions import QUEUES, Submission, creates
+from floodloss.db import Database
 from floodloss.models import prediction, recalibration, store, training
 from floodloss.requests import Name
 from floodloss.text import as_json
@@ -19,6 +21,9 @@ from floodloss.uploads import store as uploads
 from floodloss.uploads.operations import OfUpload
 
 router = APIRouter(tags=["Models"])
+
+MOST_ROWS = 1000
+Cell = StrictBool | Annotated[float, Field(strict=True, ge=-1e15, le=1e15)] | str | None
 
 
 class ImportModel(store.ImportModel, OfUpload):
@@ -28,13 +33,20 @@ class ImportModel(store.ImportModel, OfUpload):
 class Predict(prediction.Predict, OfUpload):
     upload: uploads.UploadId | None = None  # type: ignore[assignment]
     dataset: Name | None = None
+    rows: list[dict[str, Cell]] | None = Field(
+        default=None,
+        min_length=1,
+        max_length=MOST_ROWS,
+        description="Buildings, each with the model's predictors in the model's own units.",
+        examples=[[{"depth_m": 1.2, "value": 250_000}]],
+    )
     format: downloads.Format = "json"
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if bool(self.upload) == bool(self.dataset):
-            raise ValueError("Give either an upload or a dataset.")
-        if self.dataset and self.mapping.model_fields_set:
+        if sum(map(bool, (self.upload, self.dataset, self.rows))) != 1:
+            raise ValueError("Give one of upload, dataset and rows.")
+        if not self.upload and self.mapping.model_fields_set:
             raise ValueError("A mapping goes with an upload.")
         return self
 
@@ -72,12 +84,21 @@ def recalibrate(submission: Submission, request: recalibration.Recalibrate) -> A
 
 
 @router.post("/predictions", response_model=answers.Predictions, responses=downloads.TABLES)
-def predict(db: SlowDb, http: Request, request: Predict) -> Response:
+async def predict(http: Request, request: Predict) -> Response:
     """Each row's loss ratio with its interval, and each flood's total. Nothing is stored."""
     if request.upload:
         refuse_readers(http)
+    # A new connection would take longer than a few rows do.
+    async with (connections.pooled if request.rows else connections.own)(http) as db:
+        return await run_in_threadpool(_predicted, db, request)
+
+
+def _predicted(db: Database, request: Predict) -> Response:
+    if request.upload:
         with uploads.fetched(db, request.upload) as path:
             predictions = prediction.for_file(db, path, request)
+    elif request.rows:
+        predictions = prediction.for_rows(db, request.rows, request)
     else:
         predictions = prediction.for_dataset(db, str(request.dataset), request)
     result = predictions.result()

@@ -1,4 +1,4 @@
-"""Predictions for a dataset or a file, with the total of each flood."""
+"""Predictions for a dataset, a file or given rows, with the total of each flood."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from floodloss.columns import DEPTHS
 from floodloss.datasets import store as datasets
 from floodloss.db import Database, Row
 from floodloss.db.reader import Result
 from floodloss.errors import BadInput, unknown
 from floodloss.ingest.survey.mapping import Mapping
+from floodloss.ingest.survey.quantities import PLAUSIBLE_M
 from floodloss.ingest.values import as_text
 from floodloss.learning.kernel import Floats
 from floodloss.models import buildings_file, findings, store
@@ -21,6 +23,7 @@ from floodloss.models.model import PREDICTED, Model
 from floodloss.requests import Name, Request
 
 SQL_TYPES = {"f": "double precision", "b": "boolean"}
+LABELS = ("record_id", "survey", "event", "region")
 LEARNED_FROM = "The model learned from these rows, so it fits them better than it will fit others."
 
 
@@ -57,6 +60,28 @@ def for_file(db: Database, path: Path, request: Predict) -> Predictions:
     model = store.load(db, request.model)
     frame = buildings_file.read(path, request.mapping, model.card.predictors, request.value_column)
     return for_frame(model, frame, request)
+
+
+def for_rows(db: Database, rows: list[Row], request: Predict) -> Predictions:
+    """Each row holds the predictors in the model's own units. What it leaves out is unknown."""
+    model = store.load(db, request.model)
+    predictors = {each.name: each for each in model.card.predictors}
+    value = request.value_column or "value"
+    known = dict.fromkeys([*predictors, *model.card.familiar, *LABELS, value])
+    numbers = {value, *(name for name, each in predictors.items() if each.kind == "number")}
+    low, high = PLAUSIBLE_M
+    for place, row in enumerate(rows):
+        for name, cell in row.items():
+            # A misspelt predictor would else count as a gap, and be filled in.
+            if name not in known:
+                raise BadInput(f"rows.{place} has {name!r}. A row may have {', '.join(known)}.")
+            if cell is None or name not in numbers:
+                continue
+            if isinstance(cell, bool | str):
+                raise BadInput(f"rows.{place}.{name} must be a number or null.")
+            if name in DEPTHS and not low <= cell <= high:
+                raise BadInput(f"rows.{place}.{name} is outside {low} to {high} m. Give metres.")
+    return for_frame(model, pd.DataFrame(rows), request)
 
 
 def for_frame(
