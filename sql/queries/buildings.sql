@@ -21,6 +21,10 @@ CALL drop_unused_buildings();
 SELECT surveys.name FROM surveys JOIN collections ON collections.id = surveys.collection_id
 WHERE collections.name = %(name)s ORDER BY 1;
 
+-- name: assessments
+SELECT assessments.name FROM assessments JOIN collections ON collections.id = collection_id
+WHERE collections.name = %(name)s ORDER BY 1;
+
 -- name: classes
 SELECT class.*
 FROM collections, jsonb_to_recordset(classes) AS class (residential boolean, rule text, buildings bigint)

@@ -175,6 +175,7 @@ def test_results_keep_their_buildings_and_hazard_until_they_are_deleted(town, ok
     assert town.column("geom IS NOT NULL") == [True]
     assert "--replace" in refused(*town.command())
     assert "rest on" in refused("hazard", "delete", "flood")
+    assert "rest on buildings 'town': a." in refused("buildings", "delete", "town")
     ok("assessment", "delete", "a")
     ok("hazard", "delete", "flood")
     left = "SELECT (SELECT count(*) FROM losses) + count(*) AS n FROM collections"

@@ -48,7 +48,7 @@ def get_buildings(db: Db, name: Name) -> Any:
 
 @router.delete("/buildings/{name:path}", status_code=204, **BUILDINGS)
 def delete_buildings(db: SlowDb, name: Name) -> None:
-    """Refused with 409, and their names, while surveys are matched to them."""
+    """Refused with 409, and their names, while surveys or assessments rest on them."""
     with conflicts():
         buildings.delete(db, name)
 

@@ -88,6 +88,9 @@ def delete(db: Database, name: str) -> None:
         db.named("buildings", "building collection", name)
         if surveys := _matched_surveys(db, name):
             raise BadInput(f"These surveys are matched to {name!r}: {', '.join(surveys)}.")
+        if resting := db.rows("buildings.assessments", name=name):
+            names = ", ".join(row["name"] for row in resting)
+            raise BadInput(f"Assessments rest on buildings {name!r}: {names}. Delete them first.")
         db.run("buildings.retire", name=name)
     db.run("buildings.drop_unused")
 
