@@ -20,6 +20,8 @@ Progress = Callable[[str], None]
 def _checked_name(name: str) -> str:
     if not name or name != name.strip() or not name.isprintable():
         raise ValueError("must be printable text with no space at either end")
+    if name in (".", ".."):
+        raise ValueError("cannot be . or .., which a web address cannot hold")
     if len(name.encode()) > MAX_NAME_BYTES:
         raise ValueError(f"must be at most {MAX_NAME_BYTES} bytes long")
     return name

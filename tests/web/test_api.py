@@ -11,6 +11,7 @@ from support import geojson, on_earth
 from floodloss.reporting import views
 
 STUDY = {"name": "again", "dataset": MARKUP, "design": DESIGN}
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}  # As `curl -d` sends.
 
 
 def test_the_same_results_as_the_command_line(api, ok, write, sql):
@@ -149,6 +150,7 @@ def test_a_reader_predicts_rows(api, reader):
     assert "rows.1 has 'depth_cm'" in problem(predict({"depth_m": 1}, {"depth_cm": 100}), 422)
     assert "Give metres" in problem(predict({"depth_m": 100}), 422)
     assert "must be a number" in problem(predict({"depth_m": True}), 422)
+    assert "rows.0.value: must be" in problem(predict({"depth_m": 1, "value": 1e300}), 422)
     assert "needs 'depth_m'" in problem(predict({}), 422)
     assert "one of" in problem(predict({"depth_m": 1}, dataset=MARKUP), 422)
     assert "at most 1000" in problem(predict(*[{"depth_m": 1}] * 1001), 422)
@@ -176,6 +178,12 @@ def test_every_error_is_a_problem(api, server, db):
     problem(api.put("/jobs"), 405)
     problem(api.get("/report/scores?study=%00"), 422)
     problem(api.post("/sql", content="{", headers={"Content-Type": "application/json"}), 422)
+    assert "Content-Type" in problem(
+        api.post("/sql", content='{"query": "SELECT 1"}', headers=FORM), 422
+    )
+    assert "address" in problem(
+        api.post("/datasets", json={"name": "..", "surveys": [MARKUP]}), 422
+    )
     problem(api.post("/sql", json={"query": " " * 1_000_000}), 413)
 
     others = "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s"

@@ -5,7 +5,14 @@ from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field, StrictBool, model_validator
+from pydantic import (
+    Field,
+    StrictBool,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from floodloss.api import answers, connections, downloads
 from floodloss.api.access import ADMINS_ONLY, refuse_readers
@@ -23,7 +30,18 @@ from floodloss.uploads.operations import OfUpload
 router = APIRouter(tags=["Models"])
 
 MOST_ROWS = 1000
-Cell = StrictBool | Annotated[float, Field(strict=True, ge=-1e15, le=1e15)] | str | None
+
+
+def _one_fault(cell: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """In place of one for each type that a cell could have."""
+    try:
+        return validate(cell)
+    except ValidationError:
+        raise ValueError("must be text, true, false, null, or a number within ±1e15") from None
+
+
+Number = Annotated[float, Field(strict=True, ge=-1e15, le=1e15)]
+Cell = Annotated[StrictBool | Number | str | None, WrapValidator(_one_fault)]
 
 
 class ImportModel(store.ImportModel, OfUpload):

@@ -117,6 +117,8 @@ def _explain(error: Exception) -> tuple[int, str]:
 
 
 def _fault(fault: Mapping[str, Any]) -> str:
+    if isinstance(fault.get("input"), bytes):
+        return "Send JSON, with the header `Content-Type: application/json`."
     place = [part for part in fault["loc"] if part not in ("body", "query", "path", "header")]
     message = fault["msg"].removeprefix("Value error, ")
     message = "there is no such setting" if fault["type"] == "extra_forbidden" else message
