@@ -36,6 +36,7 @@ let uploadId, latest;
 
 form.amend = (request) => {
   const columns = request.preset ? {} : Object.fromEntries(rules);
+  if (!request.depth_from) delete request.depth_under;
   return { ...request, upload: uploadId, mapping: { ...request.mapping, columns } };
 };
 
