@@ -1,3 +1,5 @@
+from dataclasses import fields
+
 import psycopg
 import pytest
 from alembic import command
@@ -43,7 +45,7 @@ def test_report_views_have_the_promised_columns(sql, view):
 
 
 def test_the_scores_table_has_every_metric():
-    assert columns.METRICS == scores.METRICS
+    assert [*columns.METRICS, "zero_medians"] == [field.name for field in fields(scores.Scores)]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ MEASURES = (
 )
 DEPTHS = ("depth_m", "depth_above_floor_m")
 ADDRESS = ("street", "house_number", "postcode", "city")
+POOL = "all"  # Stands for all rows together, where a study's result names a group.
 METRICS = (
     "mae",
     "mbe",

@@ -3,7 +3,8 @@ from dataclasses import asdict, replace
 import numpy as np
 import pytest
 
-from floodloss.learning.scores import METRICS, Forecast, ensemble_forecast, score
+from floodloss.columns import METRICS
+from floodloss.learning.scores import Forecast, ensemble_forecast, score
 
 # Inside the interval; 0.1 below it; 0.2 above it; on its edge, with a median of 0.
 OBSERVED = [0.3, 0.1, 0.8, 0.0]

@@ -17,8 +17,7 @@ TIME_LIMIT_S = 24 * 3600
 def results(db: Database, name: str, table: str) -> AbstractContextManager[reader.Result]:
     if table not in TABLES:
         raise unknown("table", table, TABLES)
-    if not summary.finished(db, name)["ead_convention"] and table.startswith("annual"):
-        raise BadInput(f"Assessment {name!r} has no expected annual damage.")
+    _require_results(db, name, annual=table.startswith("annual"))
     return _read(db, f"assessments.{table.replace('-', '_')}", {"name": name})
 
 
@@ -27,12 +26,16 @@ def changes(
 ) -> AbstractContextManager[reader.Result]:
     """Each building's loss before and after: on each pair of maps, or as expected in a year."""
     pairs = comparison.pairs(db, request)
-    for name in (request.before, request.after) if annual else ():
-        if not summary.finished(db, name)["ead_convention"]:
-            raise BadInput(f"Assessment {name!r} has no expected annual damage.")
+    for name in (request.before, request.after):
+        _require_results(db, name, annual)
     return _read(
         db, "comparisons.annual_by_building" if annual else "comparisons.by_building", pairs
     )
+
+
+def _require_results(db: Database, name: str, annual: bool) -> None:
+    if not summary.finished(db, name)["ead_convention"] and annual:
+        raise BadInput(f"Assessment {name!r} has no expected annual damage.")
 
 
 def _read(db: Database, name: str, parameters: Row) -> AbstractContextManager[reader.Result]:

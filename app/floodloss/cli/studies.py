@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli import jobs, study_summary
+from floodloss.cli import jobs
 from floodloss.cli.options import Detach, Json, NameOption, Replace, database, group
 from floodloss.cli.output import done, show
 
@@ -36,7 +36,7 @@ def run(
     json: Json = False,
 ) -> None:
     """Queue a study, wait for it, and print its results."""
-    from floodloss.cli import waiting
+    from floodloss.cli import study_summary, waiting
     from floodloss.jobs import lifecycle
     from floodloss.studies import results, submission
     from floodloss.studies.design import Design
@@ -79,6 +79,7 @@ def show_(
     json: Json = False,
 ) -> None:
     """Show a study's results. For footprints or events, print the file, to copy and edit."""
+    from floodloss.cli import study_summary
     from floodloss.studies import results
     from floodloss.studies.builtin import BUILT_IN
 

@@ -4,9 +4,9 @@ from statistics import fmean
 from typing import Any
 
 from floodloss.cli.output import Row, duration, label, say, table
+from floodloss.columns import POOL
 
-POOL = "all"
-METRICS = ("mae", "mbe", "mse", "hit_rate", "qr", "interval_score", "crps")
+SHOWN_METRICS = ("mae", "mbe", "mse", "hit_rate", "qr", "interval_score", "crps")
 MOST_GROUPS = 9
 MOST_FEATURES = 12
 QUICK = "This is a quick run, with fewer trees and splits than the study asks for."
@@ -68,12 +68,14 @@ def _starred(row: Row) -> str:
 def _scores(experiment: str, scores: list[Row]) -> None:
     rows: dict[str, dict[str, Any]] = {}
     for score in scores:
-        if score["trained_on"] == POOL and score["metric"] in METRICS:
+        if score["trained_on"] == POOL and score["metric"] in SHOWN_METRICS:
             row = rows.setdefault(score["model"], {"model": _starred(score)})
             row |= {score["metric"]: round(score["mean"], 4), "splits": score["repeats"]}
     if rows:
         say("", f"{experiment}: means over the splits, on all rows")
-        table(sorted(rows.values(), key=lambda row: row["mae"]), ["model", *METRICS, "splits"])
+        table(
+            sorted(rows.values(), key=lambda row: row["mae"]), ["model", *SHOWN_METRICS, "splits"]
+        )
 
 
 def _headlines(pairs: list[Row]) -> None:

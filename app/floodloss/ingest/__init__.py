@@ -1,1 +1,1 @@
-"""From files to tables: buildings, surveys, regions and building attributes."""
+"""From files to tables: buildings, surveys, flood maps, regions and building attributes."""

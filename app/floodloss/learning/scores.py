@@ -57,9 +57,6 @@ class Scores:
     zero_medians: int
 
 
-METRICS = tuple(field.name for field in fields(Scores) if field.name != "zero_medians")
-
-
 def per_row(values: ArrayLike, n_rows: int, name: str) -> Floats:
     """`values` as one finite float a row. Broadcasting would turn a wrong shape into a score."""
     array = np.array(values, dtype=np.float64)

@@ -1,1 +1,1 @@
-"""Getting results out: exports of SQL queries, and the charts and page of a study."""
+"""Getting results out: exports of SQL queries, charts, and the pages of reports."""

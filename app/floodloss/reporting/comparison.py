@@ -1,8 +1,9 @@
 """What a comparison shows, in words. A difference is claimed only if its interval excludes zero."""
 
+from floodloss.columns import POOL
 from floodloss.db import Row
 from floodloss.reporting import wording
-from floodloss.reporting.results import POOL, Experiment, Results
+from floodloss.reporting.results import Experiment, Results
 from floodloss.reporting.wording import NOMINAL, listed, number
 
 

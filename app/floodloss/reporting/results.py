@@ -9,13 +9,12 @@ from typing import Any
 
 from psycopg import sql
 
-from floodloss.columns import Column
+from floodloss.columns import POOL, Column
 from floodloss.db import Database, Row
 from floodloss.db.queries import query
 from floodloss.errors import BadInput
 from floodloss.reporting.privacy import identifies
 
-POOL = "all"
 CAVEATS = {
     "synthetic": "Synthetic data: these results say nothing of real floods.",
     "quick": "Quick run: fewer trees and splits than the study asks for.",

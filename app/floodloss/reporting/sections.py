@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from floodloss.columns import POOL
 from floodloss.reporting import comparison, surveying, transfer
 from floodloss.reporting.charts import grids, places, predictions, scores, variables
 from floodloss.reporting.charts.sheet import Views
 from floodloss.reporting.page import Section
-from floodloss.reporting.results import POOL, Experiment, where
+from floodloss.reporting.results import Experiment, where
 from floodloss.reporting.wording import METRICS, number
 
 KINDS: dict[str, tuple[str, list[Callable[[Experiment], Views]]]] = {

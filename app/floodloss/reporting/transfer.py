@@ -4,8 +4,9 @@ from statistics import fmean
 
 from psycopg import sql
 
+from floodloss.columns import POOL
 from floodloss.db import Row
-from floodloss.reporting.results import POOL, Experiment, Results
+from floodloss.reporting.results import Experiment, Results
 from floodloss.reporting.wording import NOMINAL, counted, number
 
 Matrix = dict[tuple[str, str], float]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from floodloss.reporting.results import POOL, Experiment, Results
+from floodloss.columns import POOL
+from floodloss.reporting.results import Experiment, Results
 
 NOMINAL = 0.9
 METRICS = {

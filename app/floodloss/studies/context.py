@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from floodloss.columns import POOL
 from floodloss.errors import BadInput, unknown
 from floodloss.studies.learners.base import BaseModel
-from floodloss.studies.sample import POOL, Sample, Unsupported
+from floodloss.studies.sample import Sample, Unsupported
 from floodloss.studies.seeds import seed_for
 
 Model = BaseModel[Any]

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from floodloss.columns import DEPTHS, MEASURES, STANDARD, Column
+from floodloss.columns import DEPTHS, MEASURES, POOL, STANDARD, Column
 from floodloss.datasets.store import CACHED_DATASETS, Dataset
 from floodloss.errors import BadInput, unknown
 from floodloss.learning.kernel import Floats, Integers
@@ -17,7 +17,6 @@ from floodloss.learning.kernel import Floats, Integers
 NEAR_COPY = 0.98  # Rank correlation with the target.
 FEWEST_FOR_COPY = 10
 MOST_RECORDS_A_BUILDING = 8  # On average.
-POOL = "all"
 
 
 class Unsupported(BadInput):

@@ -1,11 +1,12 @@
 """Moving a model to another place: what differs there, and what a local survey gains."""
 
+from floodloss.columns import POOL
 from floodloss.db import Row
 from floodloss.reporting import wording
 from floodloss.reporting.charts import marks
 from floodloss.reporting.charts.labels import titled
 from floodloss.reporting.charts.sheet import BLUE, MUTED, ORANGE, Json, Panel, Views, figure
-from floodloss.reporting.results import POOL, Experiment, grouped, parts, where
+from floodloss.reporting.results import Experiment, grouped, parts, where
 from floodloss.reporting.wording import METRICS, NOMINAL
 
 SOURCES = {

@@ -5,13 +5,14 @@ from typing import TypeVar
 
 from psycopg import sql
 
+from floodloss.columns import POOL
 from floodloss.db import Row
 from floodloss.reporting import wording
 from floodloss.reporting.charts import marks
 from floodloss.reporting.charts.labels import titled
 from floodloss.reporting.charts.sheet import BLUE, INK, MUTED, ORANGE, Json, Panel, Views, figure
 from floodloss.reporting.privacy import identifies
-from floodloss.reporting.results import POOL, Experiment, grouped, parts
+from floodloss.reporting.results import Experiment, grouped, parts
 
 T = TypeVar("T")
 

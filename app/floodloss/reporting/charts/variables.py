@@ -1,12 +1,13 @@
 """The variables themselves: their correlations, distributions and importance."""
 
+from floodloss.columns import POOL
 from floodloss.db import Row
 from floodloss.reporting import wording
 from floodloss.reporting.charts import marks
 from floodloss.reporting.charts.labels import categories, key, titled
 from floodloss.reporting.charts.sheet import BLUE, INK, ORANGE, Json, Panel, Views, figure
 from floodloss.reporting.privacy import identifies
-from floodloss.reporting.results import POOL, Experiment, grouped, parts, where
+from floodloss.reporting.results import Experiment, grouped, parts, where
 
 METHODS = {
     "oob": "Rise in out-of-bag squared error when the variable is permuted",

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from floodloss.columns import POOL
 from floodloss.db import Row
 from floodloss.jobs.kind import Task
 from floodloss.requests import Request
 from floodloss.studies.context import Choices, Study
-from floodloss.studies.sample import POOL, Sample, Unsupported
+from floodloss.studies.sample import Sample, Unsupported
 
 UNIT_SECONDS = 1.0  # Long enough to hide the queue, short enough to keep all cores busy to the end.
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
 
+from floodloss.columns import POOL
 from floodloss.db import Row
 from floodloss.jobs.kind import Task
 from floodloss.learning.kernel import Floats
@@ -14,7 +15,7 @@ from floodloss.requests import Name
 from floodloss.studies.context import Choices, Model, Study
 from floodloss.studies.experiments.base import BaseExperiment, Results, Skips, batches, parts
 from floodloss.studies.experiments.grid import Grid, grow
-from floodloss.studies.sample import POOL, Sample
+from floodloss.studies.sample import Sample
 from floodloss.studies.splitters import Folds, Splitter
 from floodloss.studies.splitters.base import Split
 

@@ -5,13 +5,14 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from floodloss.columns import POOL
 from floodloss.db import Row
 from floodloss.jobs.kind import Task
 from floodloss.requests import Name
 from floodloss.studies.context import Choices, Model, Study
 from floodloss.studies.experiments.base import BaseExperiment, Results, Skips, batches
 from floodloss.studies.experiments.scoring import resample
-from floodloss.studies.sample import POOL, Unsupported
+from floodloss.studies.sample import Unsupported
 from floodloss.studies.splitters import RandomSplits, Splitter
 
 

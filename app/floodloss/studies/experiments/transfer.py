@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from floodloss.columns import POOL
 from floodloss.errors import unknown
 from floodloss.jobs.kind import Task
 from floodloss.learning.kernel import Floats, Integers
@@ -14,7 +15,7 @@ from floodloss.requests import Name
 from floodloss.studies.context import Model, Study
 from floodloss.studies.experiments.base import BaseExperiment, Results, Skips, usable_groups
 from floodloss.studies.experiments.scoring import KEPT_PREDICTIONS, prediction_rows, score_row
-from floodloss.studies.sample import POOL, Sample
+from floodloss.studies.sample import Sample
 from floodloss.studies.splitters import Folds
 
 _PARTS = [part.name for part in fields(Forecast)]
