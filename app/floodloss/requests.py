@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
 from floodloss.errors import BadInput
 from floodloss.text import decode
@@ -44,13 +45,7 @@ class Request(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            faults = (
-                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
-                .replace("Value error, ", "")
-                .replace("Extra inputs are not permitted", "there is no such setting")
-                for fault in error.errors()
-            )
-            raise BadInput("; ".join(faults)) from error
+            raise BadInput("; ".join(map(_in_words, error.errors()))) from error
 
     @classmethod
     def from_toml(cls, path: Path) -> Self:
@@ -58,3 +53,21 @@ class Request(BaseModel):
             return cls.of(**tomllib.loads(decode(path.read_bytes())))
         except (tomllib.TOMLDecodeError, BadInput) as error:
             raise BadInput(f"{path.name}: {error}") from error
+
+
+def _in_words(fault: ErrorDetails) -> str:
+    """The setting and what is wrong with it, without pydantic's own terms."""
+    place, about = [str(part) for part in fault["loc"]], fault.get("ctx", {})
+    match fault["type"]:
+        case "union_tag_invalid":
+            place.append(about["discriminator"].strip("'"))
+            problem = f"must be one of {about['expected_tags']}, not {about['tag']!r}"
+        case "literal_error":
+            problem = f"must be {about['expected']}, not {fault['input']!r}"
+        case "extra_forbidden":
+            problem = "there is no such setting"
+        case "missing":
+            problem = "is missing"
+        case _:
+            problem = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
+    return f"{'.'.join(place)}: {problem}" if place else problem
