@@ -1,5 +1,6 @@
 """Buildings from vector files."""
 
+import json
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -159,3 +160,18 @@ def test_a_box_or_a_region_limits_the_load(load, ok, refused, write, tmp_path):
 )
 def test_real_files(load, data, file, count):
     assert len(load(data / file)) == count
+
+
+@pytest.mark.parametrize("name", ["town.geojson", "town.geojsonl"])
+def test_a_feature_without_its_type_does_not_vanish(ok, refused, write, name):
+    squares = [on_earth(shapely.box(x, 0, x + 10, 10)) for x in (0, 20, 40)]
+    collection = json.loads(geojson(*((square, {"geometry": "square"}) for square in squares)))
+
+    def command():
+        parts = collection["features"] if name.endswith("l") else [collection]
+        file = write(name, "\n".join(map(json.dumps, parts)))
+        return "load", "buildings", file, "--name", "town", "--replace"
+
+    assert ok(*command())["buildings"] == 3
+    del collection["features"][1]["type"]
+    assert "Only 2 of the 3 features" in refused(*command())

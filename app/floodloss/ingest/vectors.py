@@ -20,9 +20,10 @@ from pyproj import CRS
 from pyproj.exceptions import CRSError
 
 from floodloss.errors import BadInput, unknown
+from floodloss.ingest import geojson
 
 PARQUET = (".parquet", ".geoparquet", ".pq")
-SUFFIXES = (".gpkg", ".shp", ".zip", ".geojson", ".json", ".geojsonl", ".fgb", *PARQUET)
+SUFFIXES = (".gpkg", ".shp", ".zip", *geojson.SUFFIXES, ".fgb", *PARQUET)
 BATCH_ROWS = 20_000
 
 Shapes = NDArray[np.object_]
@@ -44,8 +45,12 @@ def read(path: Path, wanted: str, crs: str | None, layer: str | None) -> Iterato
         )
     try:
         batches = _parquet(path) if suffix in PARQUET else _gdal(path, wanted, layer)
+        count = 0
         for attributes, shapes, declared in batches:
+            count += len(shapes)
             yield Batch(attributes, to_lon_lat(shapes, parse_crs(crs or declared, path.name)))
+        if suffix in geojson.SUFFIXES:
+            geojson.require_all_read(path, count)
     except (
         DataSourceError,
         DataLayerError,
