@@ -1,4 +1,8 @@
 import csv
+import json
+import os
+import subprocess
+import sys
 
 import geopandas
 import openpyxl
@@ -102,3 +106,9 @@ def test_a_query_that_fails_half_way_leaves_the_old_file(refused, write, tmp_pat
     query = "SELECT 1 / (10005 - n) AS x FROM generate_series(1, 10010) AS n"
     assert "division by zero" in refused("sql", query, "-o", path)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_text_is_printed_whole_in_an_ascii_locale(url):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "floodloss", "sql", "SELECT 'm' || chr(178) AS unit", "--json"]
+    assert json.loads(subprocess.check_output(command, env=ascii_only)) == [{"unit": "m²"}]

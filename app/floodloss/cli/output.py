@@ -1,6 +1,7 @@
 """Results on stdout, progress and errors on stderr. Users' text is never markup or control."""
 
 import datetime
+import io
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,6 +9,13 @@ from contextlib import contextmanager
 from typing import Any
 
 Row = Mapping[str, Any]
+
+
+def use_utf8() -> None:
+    """A locale's narrower encoding would fail on m² or on users' names, and JSON is UTF-8."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def show(result: Any, as_json: bool, render: Callable[[Any], None] | None = None) -> None:
