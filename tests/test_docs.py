@@ -118,7 +118,7 @@ def test_study_and_mapping_files_are_valid():
 
 @pytest.fixture
 def follow(run, data, tmp_path, monkeypatch):
-    """Run a section of the tutorial. The shell expands its commands, and they run in this process."""
+    """Run a section of the tutorial: the shell expands each command, and this process runs it."""
     (tmp_path / "docs").symlink_to(DOCS)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DATA", str(data))

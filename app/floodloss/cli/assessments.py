@@ -34,35 +34,49 @@ ANNUAL = "Expected annual damage"
 def assess(
     name: Annotated[str, typer.Argument(help="The name to keep the results under.")],
     buildings: Annotated[str, typer.Option(help="The building collection.")],
-    hazard: Annotated[list[str], typer.Option(help="A flood map, or several.")],
+    hazard: Annotated[
+        list[str],
+        typer.Option(help="A loaded flood map. Several with return periods give annual damage."),
+    ],
     model: Annotated[str, typer.Option(help="Your own, or one such as jrc-europe.")],
-    more_hazards: Annotated[
-        list[str] | None, typer.Argument(hidden=True, metavar="[HAZARD]")
-    ] = None,
+    more_hazards: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="HAZARD")] = None,
     all_buildings: AllBuildings = False,
     value_per_m2: ValuePerM2 = None,
     per_storey: PerStorey = False,
     value_column: ValueColumn = None,
-    currency: Annotated[str | None, option(VALUES, "Such as EUR.")] = None,
-    price_year: Annotated[int | None, option(VALUES, "The year of the prices.")] = None,
-    basis: Annotated[str | None, option(VALUES, "replacement, depreciated or market.")] = None,
+    currency: Annotated[
+        str | None, option(VALUES, "A label, such as EUR. Nothing is converted.")
+    ] = None,
+    price_year: Annotated[int | None, option(VALUES, "A label: the year of the prices.")] = None,
+    basis: Annotated[
+        str | None, option(VALUES, "A label: replacement, depreciated or market.")
+    ] = None,
     constant: Constants = None,
     use: Use = None,
     fill: Fill = None,
     raise_floors: Annotated[float, option(MODEL, "Raise every building by these metres.")] = 0,
     sampling: Annotated[
-        str | None, option(MODEL, "max, mean or point.", show_default="the model's")
+        str | None,
+        option(
+            MODEL, "The depth under a footprint: max, mean or point.", show_default="the model's"
+        ),
     ] = None,
     damage_probability: Annotated[
-        str | None, option(MODEL, "Such as 0.8, or by depth in metres: 0:0.3,1:1.")
+        str | None,
+        option(
+            MODEL,
+            "The chance that a wet building is damaged: 0.8, or by depth in metres: 0:0.3,1:1.",
+        ),
     ] = None,
-    interpolation: Annotated[str, option(ANNUAL, "In probability: linear or log.")] = "linear",
+    interpolation: Annotated[
+        str, option(ANNUAL, "Of loss between the maps' probabilities: linear or log.")
+    ] = "linear",
     tail: Annotated[bool, option(ANNUAL, "Rarer floods lose as much as the rarest map.")] = True,
     no_loss_at: Annotated[
         float | None, option(ANNUAL, "The loss rises from 0 at this return period.")
     ] = None,
     protection: Annotated[
-        float | None, option(ANNUAL, "Floods up to this return period lose nothing.")
+        float | None, option(ANNUAL, "Floods more frequent than this return period lose nothing.")
     ] = None,
     replace: Replace = False,
     detach: Detach = False,

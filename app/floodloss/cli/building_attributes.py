@@ -21,7 +21,7 @@ def load(
         str | None, typer.Option(help="Join on this attribute of the buildings, not on their ids.")
     ] = None,
     buffer: Annotated[
-        float, typer.Option(help="For points: the greatest distance, in metres.")
+        float, typer.Option(help="The greatest distance from a point to its building, in metres.")
     ] = 5,
     mapping: MappingFile = None,
     decimal: Decimal = None,

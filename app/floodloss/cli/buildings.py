@@ -26,8 +26,8 @@ def load(
     residential: Annotated[
         str,
         typer.Option(
-            help="default: the tag, then size, then land use. "
-            "landuse: only whether it lies in landuse=residential."
+            help="How homes are told from other buildings. default: the tag, then size, "
+            "then land use. landuse: only whether it lies in landuse=residential."
         ),
     ] = "default",
     bbox: Annotated[

@@ -29,7 +29,9 @@ def import_(
     file: File,
     name: NameOption,
     file_format: Format,
-    curve: Annotated[str | None, typer.Option(help="Which one, if the file has several.")] = None,
+    curve: Annotated[
+        str | None, typer.Option(help="The curve to read, if the file has several.")
+    ] = None,
     unit: Annotated[str | None, typer.Option(help="Of the depths, if the file omits it.")] = None,
     datum: Annotated[
         str | None,

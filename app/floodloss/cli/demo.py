@@ -26,10 +26,12 @@ def demo(
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="Simulate the survey on these footprints."),
     ] = None,
-    full: Annotated[bool, typer.Option("--full", help="100 splits, in place of 20.")] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Score on 100 random splits, in place of 20.")
+    ] = False,
     json: Json = False,
 ) -> None:
-    """Run the main job on a synthetic town and flood."""
+    """Go from a survey to a model and its losses, on a synthetic town."""
     from floodloss.assessment import submission
     from floodloss.demo import flood, river, town
     from floodloss.models import store
@@ -61,7 +63,8 @@ def demo(
             services.start_worker(db)
         folder.mkdir(parents=True, exist_ok=True)
         text = files("floodloss.demo").joinpath("study.toml").read_text(encoding="utf-8")
-        design.write_text(text.replace("repeats = 20", "repeats = 100") if full else text)
+        text = text.replace("repeats = 20", "repeats = 100") if full else text
+        design.write_text(text, encoding="utf-8")
         if not osm:
             town.write(footprints, SEED)
 

@@ -26,7 +26,9 @@ def load(
     file: Annotated[Path, typer.Argument(exists=True, help="The raster to read.")],
     name: NameOption,
     unit: Annotated[str, typer.Option(help="Of the depths or levels: m, cm, mm or ft.")],
-    return_period: Annotated[float | None, typer.Option(help="In years.")] = None,
+    return_period: Annotated[
+        float | None, typer.Option(help="In years. Expected annual damage needs it.")
+    ] = None,
     terrain: Annotated[
         Path | None, typer.Option(exists=True, help="Ground heights. FILE then holds water levels.")
     ] = None,
@@ -35,10 +37,12 @@ def load(
         list[str] | None,
         typer.Option(metavar="NAME:UNIT=FILE", help="A further predictor: velocity:m/s=v.tif."),
     ] = None,
-    nodata: Annotated[list[float] | None, typer.Option(help="A value that means unknown.")] = None,
-    dry: Annotated[list[float] | None, typer.Option(help="A value that means dry.")] = None,
+    nodata: Annotated[
+        list[float] | None, typer.Option(help="A cell value that means unknown.")
+    ] = None,
+    dry: Annotated[list[float] | None, typer.Option(help="A cell value that means dry.")] = None,
     keep: Annotated[
-        list[float] | None, typer.Option(help="A true value that looks like a code.")
+        list[float] | None, typer.Option(help="A real cell value that looks like a no-data code.")
     ] = None,
     nodata_is_dry: Annotated[
         bool, typer.Option("--nodata-is-dry", help="The map leaves dry land empty.")

@@ -13,7 +13,9 @@ from floodloss.errors import BadInput
 def match(
     survey: str,
     buildings: Annotated[str, typer.Option(help="The collection to match to.")],
-    buffer: Annotated[float, typer.Option(help="The greatest distance, in metres.")] = 5,
+    buffer: Annotated[
+        float, typer.Option(help="The greatest distance from a point to its building, in metres.")
+    ] = 5,
     all_buildings: Annotated[
         bool, typer.Option("--all-buildings", help="Match non-residential buildings too.")
     ] = False,
@@ -24,7 +26,10 @@ def match(
         ),
     ] = None,
     flood_distance: Annotated[
-        float | None, typer.Option(help="How far is far, in metres.", show_default="100")
+        float | None,
+        typer.Option(
+            help="The greatest distance from --flood-extent, in metres.", show_default="100"
+        ),
     ] = None,
     flood_crs: Annotated[str | None, typer.Option(help="The flood extent's CRS.")] = None,
     flood_layer: Annotated[str | None, typer.Option(help="The flood extent's layer.")] = None,
@@ -40,7 +45,7 @@ def match(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Find each observation's building by its position or address, and so its measures."""
+    """Find each observation's building by its position or address."""
     from floodloss.matching import match
 
     extent = _given(file=flood_extent, distance_m=flood_distance, crs=flood_crs, layer=flood_layer)

@@ -27,14 +27,15 @@ app = group("List, show, export, import and delete models.")
 
 Seed = Annotated[int, typer.Option(help="The same seed gives the same model.")]
 Undamaged = Annotated[
-    bool, typer.Option("--includes-undamaged", help="The survey covers all flooded buildings.")
+    bool,
+    typer.Option("--includes-undamaged", help="The survey covers undamaged flooded buildings too."),
 ]
 
 
 def train(
     name: str,
     dataset: Annotated[str, typer.Option(help="The dataset to learn from.")],
-    features: Annotated[str, typer.Option(help="As a,b,c. By default, all predictors.")] = "",
+    features: Annotated[str, typer.Option(help="The predictors, as a,b,c. By default, all.")] = "",
     learner: Annotated[
         str, typer.Option(help="forest, xgboost, or a curve: sqrt, linear, power or polynomial.")
     ] = "forest",
@@ -70,15 +71,18 @@ def train(
 def predict(
     model: str,
     file: Annotated[
-        Path | None, typer.Argument(exists=True, dir_okay=False, help="A table of buildings.")
+        Path | None,
+        typer.Argument(exists=True, dir_okay=False, help="A table of depths and other predictors."),
     ] = None,
     dataset: Annotated[str | None, typer.Option(help="A dataset, in place of a file.")] = None,
     output: Output = None,
     value_column: Annotated[
-        str | None, typer.Option(help="The buildings' values.", show_default="value")
+        str | None, typer.Option(help="The column of the buildings' values.", show_default="value")
     ] = None,
     mapping: MappingFile = None,
-    depth_unit: Annotated[str | None, typer.Option(help="m, cm, mm, ft or in.")] = None,
+    depth_unit: Annotated[
+        str | None, typer.Option(help="The depths' unit: m, cm, mm, ft or in.")
+    ] = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
     layer: Layer = None,
@@ -117,7 +121,9 @@ def predict(
 
 def recalibrate(
     model: str,
-    dataset: Annotated[str, typer.Option(help="20 to 100 local observations.")],
+    dataset: Annotated[
+        str, typer.Option(help="A dataset of local observations, ideally 20 to 100.")
+    ],
     name: NameOption,
     includes_undamaged: Undamaged = False,
     seed: Seed = 1,

@@ -16,7 +16,10 @@ Synthetic = Annotated[
     bool, typer.Option("--synthetic", help="Label it, and all results from it, as synthetic.")
 ]
 Crs = Annotated[
-    str | None, typer.Option(help="The coordinates' CRS, such as EPSG:25832, if the file has none.")
+    str | None,
+    typer.Option(
+        help="The coordinates' CRS, such as EPSG:25832, if the file's is missing or wrong."
+    ),
 ]
 Layer = Annotated[str | None, typer.Option(help="The layer to read, if the file has several.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if the file has several.")]

@@ -15,14 +15,27 @@ def option(panel: str, help_text: str, *names: str, **more: Any) -> Any:
 
 Pairs = list[str] | None
 AllBuildings = Annotated[
-    bool, typer.Option("--all-buildings", help="Also those that are known to be no homes.")
+    bool, typer.Option("--all-buildings", help="Include non-residential buildings.")
 ]
-ValuePerM2 = Annotated[float | None, option(VALUES, "For each m² of footprint.")]
-PerStorey = Annotated[bool, option(VALUES, "Times the storeys.", "--per-storey")]
-ValueColumn = Annotated[str | None, option(VALUES, "The attribute that holds the value.")]
-Constants = Annotated[Pairs, option(MODEL, "For every building.", "--set", metavar="NAME=VALUE")]
-Use = Annotated[Pairs, option(MODEL, "Take it from an attribute.", metavar="NAME=ATTRIBUTE")]
-Fill = Annotated[Pairs, option(MODEL, "For buildings that lack it.", metavar="NAME=VALUE")]
+ValuePerM2 = Annotated[float | None, option(VALUES, "A building's value for each m² of footprint.")]
+PerStorey = Annotated[
+    bool, option(VALUES, "Multiply --value-per-m2 by the storeys.", "--per-storey")
+]
+ValueColumn = Annotated[
+    str | None, option(VALUES, "The attribute that holds each building's value.")
+]
+Constants = Annotated[
+    Pairs,
+    option(MODEL, "Give every building this value of a predictor.", "--set", metavar="NAME=VALUE"),
+]
+Use = Annotated[
+    Pairs,
+    option(MODEL, "Take a predictor from an attribute of another name.", metavar="NAME=ATTRIBUTE"),
+]
+Fill = Annotated[
+    Pairs,
+    option(MODEL, "A predictor's value for the buildings that lack it.", metavar="NAME=VALUE"),
+]
 
 
 def stocktaking(

@@ -74,7 +74,10 @@ def list_(json: Json = False) -> None:
 def show_(
     name: str,
     results_only: Annotated[
-        bool, typer.Option("--results", help="For your own study named footprints or events.")
+        bool,
+        typer.Option(
+            "--results", help="Show the results of your own study named footprints or events."
+        ),
     ] = False,
     json: Json = False,
 ) -> None:

@@ -30,17 +30,25 @@ def load(
     name: NameOption,
     mapping: MappingFile = None,
     preset: Annotated[str | None, typer.Option(help="nfip, for FEMA's insurance claims.")] = None,
-    depth_unit: Annotated[str | None, typer.Option(help="m, cm, mm, ft or in.")] = None,
+    depth_unit: Annotated[
+        str | None, typer.Option(help="The depths' unit: m, cm, mm, ft or in.")
+    ] = None,
     depth_from: Annotated[
-        str | None, typer.Option(help="A hazard, for records with a position and no depth.")
+        str | None,
+        typer.Option(
+            help="A loaded flood map, to give depths to records that have only a position."
+        ),
     ] = None,
     depth_under: Annotated[
-        str | None, typer.Option(help="Buildings: take its deepest water under each footprint.")
+        str | None, typer.Option(help="With --depth-from: the deepest water under these buildings.")
     ] = None,
     depth_at_point: Annotated[
-        bool, typer.Option("--depth-at-point", help="Take its one cell at each position instead.")
+        bool,
+        typer.Option("--depth-at-point", help="With --depth-from: the water at each position."),
     ] = False,
-    loss_unit: Annotated[str | None, typer.Option(help="ratio or percent.")] = None,
+    loss_unit: Annotated[
+        str | None, typer.Option(help="The loss ratios' unit: ratio or percent.")
+    ] = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
     crs: Crs = None,
@@ -102,7 +110,7 @@ def list_(json: Json = False) -> None:
 
 @app.command("show")
 def show_(name: str, json: Json = False) -> None:
-    """Show a survey's attributes and its funnel."""
+    """Show a survey's attributes, and how many records each step kept."""
     from floodloss.ingest.survey import surveys
 
     with database() as db:
