@@ -45,7 +45,8 @@ class Request(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as error:
-            raise BadInput("; ".join(map(_in_words, error.errors()))) from error
+            faults = [fault for fault in error.errors() if not _is_other_form(fault)]
+            raise BadInput("; ".join(map(_in_words, faults or error.errors()))) from error
 
     @classmethod
     def from_toml(cls, path: Path) -> Self:
@@ -55,9 +56,19 @@ class Request(BaseModel):
             raise BadInput(f"{path.name}: {error}") from error
 
 
+def _is_other_form(fault: ErrorDetails) -> bool:
+    """A setting with two forms is also faulted for not having the form that was not meant."""
+    return fault["type"].endswith("_type") and any(map(_names_a_form, fault["loc"]))
+
+
+def _names_a_form(part: int | str) -> bool:
+    return str(part).startswith(("constrained-", "tuple["))
+
+
 def _in_words(fault: ErrorDetails) -> str:
     """The setting and what is wrong with it, without pydantic's own terms."""
-    place, about = [str(part) for part in fault["loc"]], fault.get("ctx", {})
+    place = [str(part) for part in fault["loc"] if not _names_a_form(part)]
+    about = fault.get("ctx", {})
     match fault["type"]:
         case "union_tag_invalid":
             place.append(about["discriminator"].strip("'"))

@@ -16,6 +16,7 @@ from floodloss.cli.options import (
     group,
 )
 from floodloss.cli.output import Row, done, label, notes, progress, say, show, table
+from floodloss.errors import BadInput
 
 app = group("List, show and delete building collections.")
 
@@ -44,6 +45,8 @@ def load(
     """Load and measure footprints: OpenStreetMap, GeoPackage, Shapefile, GeoJSON and others."""
     from floodloss.ingest import buildings
 
+    if bbox and bbox.count(",") != 3:
+        raise BadInput("--bbox takes four numbers, west,south,east,north, as in 6.0,50.7,6.2,50.9.")
     request = buildings.LoadBuildings.of(
         name=name,
         residential=residential,
