@@ -157,9 +157,9 @@ def test_tutorial_real_losses(follow, start_worker, tmp_path):
     start_worker()
     follow("Real losses", but=["study"])
     predicted = pd.read_csv(tmp_path / "predicted.csv")
-    assert predicted["applicable"].tolist() == [True, True, False]
+    assert predicted["applicable"].tolist() == [True, False]
     assert predicted["loss"][0] < predicted["loss"][1]
-    assert (tmp_path / "us-homes.html").exists()
+    assert (tmp_path / "nc-homes.html").exists()
 
 
 def test_tutorial_checking_the_measures(follow):
