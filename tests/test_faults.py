@@ -202,6 +202,8 @@ def test_ctrl_c_leaves_a_job_and_cancel_stops_its_running_unit(stack, midway, re
     with midway() as job:
         command = [*FLOODLOSS, "jobs", "wait", str(job)]
         options = {"env": os.environ | stack.urls, "stderr": subprocess.PIPE, "text": True}
+        # A run in the background inherits an order to ignore Ctrl-C.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         with subprocess.Popen(command, **options) as waiting:
             assert waiting.stderr.readline().startswith(f"job {job}:")
             waiting.send_signal(signal.SIGINT)

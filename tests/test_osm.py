@@ -144,7 +144,7 @@ def test_objects_stream_and_their_nodes_are_kept_on_disk(write, tmp_path, monkey
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     objects = osm.read(write("b.osm", TOWN))
     next(objects)
-    [index] = tmp_path.glob("floodloss-*/nodes")
+    [index] = tmp_path.glob(".floodloss-*/nodes")
     with index.open("rb") as file:
         assert int.from_bytes(file.read(8), "little") == 1  # The first node's id.
     assert list(objects)

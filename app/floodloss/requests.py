@@ -48,7 +48,7 @@ class Request(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             faults = [fault for fault in error.errors() if not _is_other_form(fault)]
-            raise BadInput("; ".join(map(_in_words, faults or error.errors()))) from error
+            raise BadInput("; ".join(map(in_words, faults or error.errors()))) from error
 
     @classmethod
     def from_toml(cls, path: Path) -> Self:
@@ -67,7 +67,7 @@ def _names_a_form(part: int | str) -> bool:
     return str(part).startswith(("constrained-", "tuple["))
 
 
-def _in_words(fault: ErrorDetails) -> str:
+def in_words(fault: ErrorDetails) -> str:
     """The setting and what is wrong with it, without pydantic's own terms."""
     place = [str(part) for part in fault["loc"] if not _names_a_form(part)]
     about = fault.get("ctx", {})

@@ -67,6 +67,7 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("synthetic", sa.Boolean(), nullable=False),
         sa.Column("buildings", sa.Integer(), nullable=True),
+        sa.Column("classes", postgresql.JSONB(astext_type=sa.Text()), nullable=True),
         sa.Column(
             "extent",
             Geometry(
@@ -1170,3 +1171,32 @@ def upgrade() -> None:
         ["collection_id", "source_id"],
         unique=False,
     )
+    op.create_table(
+        "region_sums",
+        sa.Column("assessed_id", sa.BigInteger(), nullable=False),
+        sa.Column("region_id", sa.BigInteger(), nullable=False),
+        sa.Column("buildings", sa.BigInteger(), nullable=False),
+        sa.Column("wet", sa.BigInteger(), nullable=False),
+        sa.Column("dry", sa.BigInteger(), nullable=False),
+        sa.Column("no_data", sa.BigInteger(), nullable=False),
+        sa.Column("loss_unknown", sa.BigInteger(), nullable=False),
+        sa.Column("value_exposed", sa.Double(), nullable=False),
+        sa.Column("loss", sa.Double(), nullable=True),
+        sa.Column("loss_not_applicable", sa.Double(), nullable=True),
+        sa.Column("variance", sa.Double(), nullable=False),
+        sa.Column("ceiling", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assessed_id"],
+            ["assessed_hazards.id"],
+            name=op.f("region_sums_assessed_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["region_id"],
+            ["regions.id"],
+            name=op.f("region_sums_region_id_fkey"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("assessed_id", "region_id", name=op.f("region_sums_pkey")),
+    )
+    op.create_index(op.f("region_sums_region_id_idx"), "region_sums", ["region_id"], unique=False)

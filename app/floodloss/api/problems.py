@@ -15,6 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from floodloss.errors import BadInput, Failure, NotFound
+from floodloss.requests import in_words
 from floodloss.uploads.limits import TooLarge
 
 MEDIA_TYPE = "application/problem+json"
@@ -120,9 +121,7 @@ def _fault(fault: Mapping[str, Any]) -> str:
     if isinstance(fault.get("input"), bytes):
         return "Send JSON, with the header `Content-Type: application/json`."
     place = [part for part in fault["loc"] if part not in ("body", "query", "path", "header")]
-    message = fault["msg"].removeprefix("Value error, ")
-    message = "there is no such setting" if fault["type"] == "extra_forbidden" else message
-    return f"{'.'.join(map(str, place))}: {message}".removeprefix(": ")
+    return in_words({**fault, "loc": place})
 
 
 def _writable(text: str) -> str:

@@ -33,7 +33,7 @@ from floodloss.cli import (
     tokens,
 )
 from floodloss.cli.options import group
-from floodloss.cli.output import print_error
+from floodloss.cli.output import print_error, use_utf8
 from floodloss.errors import BadInput, Failure
 
 app = group("Learn flood damage from surveys and building footprints. Try `floodloss demo`.")
@@ -83,6 +83,7 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
 
 
 def main() -> None:
+    use_utf8()
     try:
         app(prog_name="floodloss")
     except Exception as error:
