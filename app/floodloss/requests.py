@@ -1,12 +1,11 @@
 """What the request models of all operations share."""
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
 
 from floodloss.errors import BadInput
 from floodloss.text import decode
@@ -58,7 +57,7 @@ class Request(BaseModel):
             raise BadInput(f"{path.name}: {error}") from error
 
 
-def _is_other_form(fault: ErrorDetails) -> bool:
+def _is_other_form(fault: Mapping[str, Any]) -> bool:
     """A setting with two forms is also faulted for not having the form that was not meant."""
     return fault["type"].endswith("_type") and any(map(_names_a_form, fault["loc"]))
 
@@ -67,7 +66,7 @@ def _names_a_form(part: int | str) -> bool:
     return str(part).startswith(("constrained-", "tuple["))
 
 
-def in_words(fault: ErrorDetails) -> str:
+def in_words(fault: Mapping[str, Any]) -> str:
     """The setting and what is wrong with it, without pydantic's own terms."""
     place = [str(part) for part in fault["loc"] if not _names_a_form(part)]
     about = fault.get("ctx", {})
