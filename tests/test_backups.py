@@ -115,3 +115,21 @@ def test_a_missing_or_old_pg_dump_is_named(run, write, tmp_path, monkeypatch):
     write("pg_dump", "#!/bin/sh\necho 'pg_dump (PostgreSQL) 15.4 (Debian 15.4-1)'").chmod(0o755)
     assert "PostgreSQL 15, too old" in run("backup", tmp_path / "b").err
     assert not (tmp_path / "b").exists()
+
+
+@pytest.mark.parametrize(
+    "mine",
+    [
+        "CREATE VIEW report.mine AS SELECT 1",
+        "CREATE MATERIALIZED VIEW report.mine AS SELECT 1",
+        'CREATE SCHEMA "Our work"; CREATE FUNCTION "Our work".mine() RETURNS integer RETURN 1',
+    ],
+)
+def test_a_view_or_function_of_ones_own_is_not_overwritten_unasked(refused, db, mine):
+    db.execute(mine)
+    assert "--replace" in refused("restore", BACKUP)
+
+
+def test_an_extension_is_not_dropped_with_its_schema(run, db):
+    db.execute('CREATE SCHEMA "Our work"; CREATE EXTENSION pg_trgm SCHEMA "Our work"')
+    assert "would be lost: the extension pg_trgm." in run("restore", BACKUP, "--replace").err

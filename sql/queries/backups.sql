@@ -28,10 +28,14 @@ WHERE nspname !~ '^(pg_|information_schema$)'
 ORDER BY 1;
 
 -- name: occupied
--- Those of these schemas that hold anything. Our own bookkeeping and sign-in links do not count.
-SELECT DISTINCT nspname AS name FROM pg_namespace JOIN pg_class ON relnamespace = pg_namespace.oid
+-- Those of these schemas that hold anything. Our own views, bookkeeping and sign-in links do not count.
+SELECT nspname AS name FROM pg_namespace JOIN pg_proc ON pronamespace = pg_namespace.oid
+WHERE nspname = ANY(%(schemas)s) AND nspname NOT IN ('floodloss', 'report')
+UNION
+SELECT nspname FROM pg_namespace JOIN pg_class ON relnamespace = pg_namespace.oid
 WHERE nspname = ANY(%(schemas)s) AND CASE
     WHEN nspname NOT IN ('floodloss', 'report') THEN true
+    WHEN relkind IN ('v', 'm', 'f') THEN nspname || '.' || relname <> ALL(%(our_views)s)
     WHEN relkind <> 'r' OR relname IN ('installation', 'floodloss_revision', 'workers', 'logins') THEN false
     ELSE query_to_xml(format(
         'SELECT FROM %%s AS stored WHERE %%L <> ''tokens'' OR to_jsonb(stored) ->> ''expires_at'' IS NULL LIMIT 1',
@@ -53,6 +57,9 @@ LEFT JOIN pg_class ON pg_class.oid = coalesce(ev_class, tgrelid, adrelid),
      (SELECT array_agg(quote_ident(name)) FROM unnest(%(schemas)s::text[]) AS name) AS dropped (schemas)
 WHERE deptype = 'n' AND used.schema = ANY(schemas)
   AND coalesce(relnamespace::regnamespace::text, it.schema) <> ALL(schemas)
+UNION
+SELECT 'the extension ' || extname FROM pg_extension JOIN pg_namespace ON pg_namespace.oid = extnamespace
+WHERE nspname = ANY(%(schemas)s)
 ORDER BY 1;
 
 -- name: begin_restore

@@ -15,7 +15,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from floodloss import scratch
 from floodloss.db import schema
 from floodloss.db.connection import Database, Row, connect, libpq_url
-from floodloss.db.queries import query
+from floodloss.db.queries import definitions, query
 from floodloss.errors import BadInput, Failure
 
 Programs = Callable[[str], str]
@@ -61,7 +61,9 @@ def restore(
     version, schemas = _contents(pg_restore, file)
     schema.refuse_newer(version, file.name)
     with connect(url) as db:
-        if (occupied := db.rows("backups.occupied", schemas=schemas)) and not replace:
+        our_views = re.findall(r"CREATE OR REPLACE VIEW (\S+)", "".join(definitions()))
+        occupied = db.rows("backups.occupied", schemas=schemas, our_views=our_views)
+        if occupied and not replace:
             raise BadInput(
                 f"The database holds data, in the schemas {_names(occupied)}. "
                 "To discard them for the backup's, add --replace."
