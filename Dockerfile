@@ -8,6 +8,9 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --create-home floodloss
 
+# Past Debian's wrapper, which looks up the user: a --user may have no name here.
+ENV PATH=/usr/lib/postgresql/18/bin:$PATH
+
 COPY . /source
 RUN pip install --no-cache-dir --constraint /source/requirements.lock /source
 

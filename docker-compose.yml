@@ -17,6 +17,7 @@ x-after-migration: &after-migration
 services:
   database:
     image: postgis/postgis:18-3.6  # On Debian 13, whose GEOS is 3.13.
+    platform: linux/amd64  # It is built for no other, so ARM machines emulate it.
     restart: unless-stopped
     environment:
       POSTGRES_USER: floodloss
