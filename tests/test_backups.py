@@ -133,3 +133,22 @@ def test_a_view_or_function_of_ones_own_is_not_overwritten_unasked(refused, db, 
 def test_an_extension_is_not_dropped_with_its_schema(run, db):
     db.execute('CREATE SCHEMA "Our work"; CREATE EXTENSION pg_trgm SCHEMA "Our work"')
     assert "would be lost: the extension pg_trgm." in run("restore", BACKUP, "--replace").err
+
+
+def test_a_view_on_what_no_backup_holds_does_not_lock_the_data_in(
+    ok, run, db, server, tmp_path, monkeypatch
+):
+    ok("restore", BACKUP)
+    db.execute("CREATE TABLE public.budget (n integer)")
+    db.execute('CREATE VIEW "Our work".costs AS SELECT n, id FROM public.budget, report.jobs')
+    ok("backup", file := tmp_path / "all.backup")
+
+    server.execute("CREATE DATABASE after_the_fire")
+    monkeypatch.setenv("FLOODLOSS_DATABASE_URL", url := postgres.url("after_the_fire"))
+    complaint = run("restore", file).err
+    assert "public.budget" in complaint
+    assert "--only-floodloss" in complaint
+    assert "Our work" not in ok("restore", file, "--only-floodloss")["schemas"]
+    with connect(url) as other:
+        assert contents(other) == contents(db)
+    assert ok("sql", "SELECT count(*) FROM datasets.synthetic") == [{"count": 40}]

@@ -63,6 +63,14 @@ def test_up_status_doctor_and_down(floodloss):
     assert not floodloss("status")["broker"]["running"]
 
 
+def test_a_failed_restore_leaves_the_worker_running(floodloss, tmp_path):
+    whole = (ROOT / "tests/fixtures/0.1.0/synthetic.backup").read_bytes()
+    (cut := tmp_path / "cut.backup").write_bytes(whole[:-200])
+    floodloss("up")
+    assert "changed nothing" in floodloss("restore", cut, code=1)
+    assert len(floodloss("status")["workers"]) == 1
+
+
 def test_commands_started_at_once_do_not_race(floodloss):
     commands = [("up",), ("sql", "SELECT 1 AS n"), ("up",), ("jobs", "list")]
     with ThreadPoolExecutor(len(commands)) as pool:

@@ -29,6 +29,9 @@ def restore(
     replace: Annotated[
         bool, typer.Option("--replace", help="Discard what the database holds now.")
     ] = False,
+    only_floodloss: Annotated[
+        bool, typer.Option("--only-floodloss", help="Leave out your own schemas.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Put a backup in place, whole or not at all, and bring it up to this version."""
@@ -36,7 +39,7 @@ def restore(
 
     with progress() as report:
         report("restoring")
-        restored = services.restore(file, replace)
+        restored = services.restore(file, replace, only_floodloss)
     show(restored, json, lambda _: say(f"Restored {file}, from floodloss {restored['version']}."))
 
 

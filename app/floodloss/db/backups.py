@@ -18,6 +18,8 @@ from floodloss.db.connection import Database, Row, connect, libpq_url
 from floodloss.db.queries import definitions, query
 from floodloss.errors import BadInput, Failure
 
+OUR_SCHEMAS = ["datasets", "floodloss", "floodloss_partitions", "report"]
+
 Programs = Callable[[str], str]
 """Gives the path of pg_dump, pg_restore or psql."""
 
@@ -54,12 +56,19 @@ def write(url: str, file: Path, programs: Programs, replace: bool) -> Row:
 
 
 def restore(
-    url: str, file: Path, programs: Programs, replace: bool, stop_worker: Callable[[], None]
+    url: str,
+    file: Path,
+    programs: Programs,
+    replace: bool,
+    only_ours: bool,
+    stop_worker: Callable[[], None],
 ) -> Row:
     """Put the backup in place of what is there in one transaction, and then migrate it."""
     pg_restore, psql = programs("pg_restore"), programs("psql")
     version, schemas = _contents(pg_restore, file)
     schema.refuse_newer(version, file.name)
+    if only_ours:
+        schemas = OUR_SCHEMAS
     with connect(url) as db:
         our_views = re.findall(r"CREATE OR REPLACE VIEW (\S+)", "".join(definitions()))
         occupied = db.rows("backups.occupied", schemas=schemas, our_views=our_views)
@@ -79,7 +88,7 @@ def restore(
         if workers := db.rows("workers.list"):
             hosts = ", ".join(sorted({worker["host"] for worker in workers}))
             raise Failure(f"Stop the workers first. They run on {hosts}.")
-        _load(url, file, schemas, pg_restore, psql)
+        _load(url, file, schemas, only_ours, pg_restore, psql)
         schema.migrate(url)
         db.run("backups.analyse")
     return {"file": file, "version": version, "schemas": schemas}
@@ -116,7 +125,9 @@ def _contents(pg_restore: str, file: Path) -> tuple[str, list[str]]:
     return version[1], [quoted.replace('""', '"') or bare for quoted, bare in created]
 
 
-def _load(url: str, file: Path, schemas: list[str], pg_restore: str, psql: str) -> None:
+def _load(
+    url: str, file: Path, schemas: list[str], only_ours: bool, pg_restore: str, psql: str
+) -> None:
     """pg_restore's own transaction could not include the dropping of what is there now."""
     names = sql.SQL(", ").join(map(sql.Identifier, schemas))
     begin = sql.SQL(query("backups.begin_restore")).format(schemas=names).as_string()
@@ -129,6 +140,9 @@ def _load(url: str, file: Path, schemas: list[str], pg_restore: str, psql: str) 
         "--file=-",
         str(file.absolute()),
     ]
+    if only_ours:
+        read[1:1] = [f"--schema={name}" for name in schemas]
+        begin += f"\n{query('schema.prepare')}"  # It then leaves the schemas' creation to us.
     run = [
         psql,
         *target,
@@ -153,7 +167,10 @@ def _load(url: str, file: Path, schemas: list[str], pg_restore: str, psql: str) 
                 client.stdin.write(f"\n{query('backups.end_restore')}\n".encode())
         if reader.returncode or client.wait():
             errors.seek(0)
-            raise Failure(f"The restore failed, and changed nothing: {_complaint(errors.read())}")
+            message = f"The restore failed, and changed nothing: {_complaint(errors.read())}"
+            if others := sorted(set(schemas) - set(OUR_SCHEMAS)):
+                message += f"\nTo restore all but {', '.join(others)}, add --only-floodloss."
+            raise Failure(message)
 
 
 def _pass_on(script: IO[bytes], client: IO[bytes]) -> None:

@@ -70,15 +70,16 @@ def migrate() -> None:
         schema.migrate(url)
 
 
-def restore(file: Path, replace: bool) -> Row:
+def restore(file: Path, replace: bool, only_ours: bool = False) -> Row:
     """The local worker is stopped meanwhile. Anybody else's makes it fail."""
     url, had_worker = database_url(), WORKER.alive()
-    with _stack_lock():
-        restored = backups.restore(url, file, postgres_program, replace, WORKER.stop)
-    if had_worker:
+    try:
+        with _stack_lock():
+            return backups.restore(url, file, postgres_program, replace, only_ours, WORKER.stop)
+    finally:
         with connect(url) as db:
-            start_worker(db)
-    return restored
+            if had_worker and schema.installed(db) == schema.fingerprint():
+                start_worker(db)
 
 
 def postgres_program(name: str) -> str:
