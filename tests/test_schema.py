@@ -173,3 +173,12 @@ def test_an_owner_who_may_not_create_roles_brings_a_reader(server, run, ok, writ
 
     monkeypatch.setenv("FLOODLOSS_READER_URL", f"postgresql://owner:a@{address}")
     assert "private tables" in run("sql", "SELECT 1").err
+
+
+def test_somebody_elses_schema_is_not_taken_over(server, run, monkeypatch):
+    server.execute("CREATE DATABASE occupied")
+    with connect(postgres.url("occupied")) as db:
+        db.execute("CREATE SCHEMA report; CREATE TABLE report.salaries (amount integer)")
+        monkeypatch.setenv("FLOODLOSS_DATABASE_URL", postgres.url("occupied"))
+        assert "already has a schema 'report'" in run("migrate").err
+        assert db.execute("SELECT to_regnamespace('floodloss') AS ours").fetchone()["ours"] is None

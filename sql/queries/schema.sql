@@ -30,6 +30,11 @@ CREATE SCHEMA IF NOT EXISTS floodloss_partitions;
 CREATE SCHEMA IF NOT EXISTS report;
 CREATE SCHEMA IF NOT EXISTS datasets;
 
+-- name: taken
+-- Readers get all that these two hold, so they must not be somebody else's.
+SELECT nspname AS name FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE nspname IN ('report', 'datasets') AND to_regclass('floodloss.installation') IS NULL LIMIT 1;
+
 -- name: exists
 SELECT to_regclass('floodloss.installation') IS NOT NULL AS found;
 

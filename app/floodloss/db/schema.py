@@ -54,6 +54,11 @@ def migrate(url: str) -> None:
         db.run("schema.limit_waiting")
         db.run("schema.lock")
         refuse_newer(installed(db), "this database")
+        if taken := db.first("schema.taken"):
+            raise Failure(
+                f"This database already has a schema {taken['name']!r}, which floodloss would "
+                "open to its readers. Rename it, or use another database."
+            )
         requirements.check(db)
         with db.transaction():
             db.run("schema.prepare")
