@@ -62,15 +62,15 @@ SELECT count(*) FILTER (WHERE kind = 'building') AS buildings FROM outside;
 
 -- name: measure
 CREATE UNLOGGED TABLE measured AS
-SELECT source_id, attributes, street, house_number, postcode, city, polygon AS footprint, measures.*,
+SELECT source_id, attributes, street, house_number, postcode, city, polygon AS footprint, (measures).*,
        CASE WHEN NOT %(landuse_only)s THEN residential_by_tag(tag) END AS by_tag,
-       CASE WHEN NOT %(landuse_only)s AND area < %(least_dwelling_m2)s THEN false END AS by_size,
+       CASE WHEN NOT %(landuse_only)s AND (measures).area < %(least_dwelling_m2)s THEN false END AS by_size,
        CASE WHEN reason IS NOT NULL THEN reason
             WHEN polygon IS NULL THEN 'its outline crosses itself or does not close'
-            WHEN area IS NULL THEN 'it has no area'
+            WHEN (measures).area IS NULL THEN 'it has no area'
        END AS reason
-FROM staged LEFT JOIN measures(polygon) ON true
-WHERE kind = 'building';
+-- Called in FROM, the function would be costed only once, and the plan would not be parallel.
+FROM (SELECT *, measures(polygon) FROM staged WHERE kind = 'building' OFFSET 0) AS each;
 
 -- name: classify
 -- The land use of each building that nothing else has classed. The smallest area around it wins.
