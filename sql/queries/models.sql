@@ -6,6 +6,9 @@ SELECT models.id, models.name, hash, job_id, status, card
 FROM models LEFT JOIN jobs ON jobs.id = job_id
 WHERE models.name = %(name)s FOR KEY SHARE OF models;
 
+-- name: hash
+SELECT hash FROM models WHERE name = %(name)s AND hash IS NOT NULL;
+
 -- name: create
 INSERT INTO models (name, job_id, dataset_id, request)
 VALUES (%(name)s, %(job_id)s, %(dataset_id)s, %(request)s)

@@ -70,10 +70,10 @@ class Area:
         rows = self.encoder(X)
         never_missing = [c for c in self.encoder.numbers if c not in self.encoder.flagged]
         is_known = ~np.isnan(X[:, never_missing]).any(axis=1)
-        for column, (values, step) in enumerate(self._steps):
-            rows[:, column] = _snapped(rows[:, column], values, step)
-            if len(values) == 1:
-                is_known &= np.isclose(rows[:, column], values[0])
+        for column, scale in enumerate(self._scales):
+            rows[:, column] = scale.snapped(rows[:, column])
+            if len(scale.values) == 1:
+                is_known &= np.isclose(rows[:, column], scale.values[0])
         index = self._distances(rows)
         for lookup in self.encoder.lookups:
             is_known &= lookup(X).any(axis=1)
@@ -88,17 +88,23 @@ class Area:
         return KDTree(self.rows * self.weights, balanced_tree=False)
 
     @cached_property
-    def _steps(self) -> list[tuple[Floats, float]]:
-        """Each number's distinct values, and the usual step between them."""
-        distinct = map(np.unique, self.rows.T[: len(self.encoder.numbers)])
-        return [(v, float(np.median(np.diff(v))) if len(v) > 2 else 0) for v in distinct]
+    def _scales(self) -> list["_Scale"]:
+        return [_Scale(column) for column in self.rows.T[: len(self.encoder.numbers)]]
+
+
+class _Scale:
+    """A number's distinct values in training, and the usual step between them."""
+
+    def __init__(self, column: Floats) -> None:
+        self.values = np.unique(column)
+        self.halfway = (self.values[1:] + self.values[:-1]) / 2
+        self.step = float(np.median(np.diff(self.values))) if len(self.values) > 2 else 0
+
+    def snapped(self, given: Floats) -> Floats:
+        """Round as the training data were: 0.4 m is no stranger to depths in whole feet."""
+        nearest = self.values[self.halfway.searchsorted(given)]
+        return np.where(np.abs(nearest - given) <= self.step / 2 * (1 + 1e-9), nearest, given)
 
 
 def _within(index: Floats, threshold: float) -> NDArray[np.bool_]:
     return index <= threshold * (1 + 1e-9)  # Evenly coded data put many rows right on it.
-
-
-def _snapped(given: Floats, values: Floats, step: float) -> Floats:
-    """Round as the training data were: 0.4 m is no stranger to depths in whole feet."""
-    nearest = values[np.searchsorted((values[1:] + values[:-1]) / 2, given)]
-    return np.where(np.abs(nearest - given) <= step / 2 * (1 + 1e-9), nearest, given)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from floodloss.learning.kernel import Floats, Integers
+from floodloss.learning.kernel import Floats, Integers, kernel
 from floodloss.learning.spread import GRID, P05, P50, P95, Spread
 
 _SCORES = ndtri(GRID.clip(0.0025, 0.9975))
@@ -54,8 +54,17 @@ def widened(spread: Spread, below: Floats, above: Floats) -> Spread:
 
     Where a narrowing would put quantiles out of order, the one nearer the median stands.
     """
-    quantiles = spread.quantiles + _REACH * np.where(_REACH < 0, below[:, None], above[:, None])
-    lower, upper = quantiles[:, P50::-1], quantiles[:, P50:]
-    np.minimum.accumulate(lower, axis=1, out=lower)
-    np.maximum.accumulate(upper, axis=1, out=upper)
-    return replace(spread, quantiles=quantiles.clip(0, 1, out=quantiles))
+    return replace(spread, quantiles=_moved(spread.quantiles, below, above))
+
+
+@kernel
+def _moved(quantiles: Floats, below: Floats, above: Floats) -> Floats:
+    moved = np.empty_like(quantiles)
+    for row, old in enumerate(quantiles):
+        low = high = moved[row, P50] = np.minimum(np.maximum(old[P50], 0), 1)
+        for step in range(1, P50 + 1):
+            down, up = P50 - step, P50 + step
+            low = min(low, max(old[down] + _REACH[down] * below[row], 0))
+            high = max(high, min(old[up] + _REACH[up] * above[row], 1))
+            moved[row, down], moved[row, up] = low, high
+    return moved

@@ -30,15 +30,16 @@ def _descend(tree: Nodes, X: Floats, at: Integers, moving: NDArray[uint64]) -> N
 
 
 @kernel
-def find_leaves(nodes: Nodes, roots: Integers, X: Floats) -> Integers:
-    """Each row's leaf in each tree, as an index into `nodes`: rows × trees."""
-    leaves = np.empty((len(X), len(roots)), np.int64)
-    at, moving = np.empty(len(X), uint32), np.empty(len(X), uint64)
-    for tree in range(len(roots)):
-        _descend(nodes[roots[tree] :], X, at, moving)
+def find_leaves(nodes: Nodes, roots: Integers, X: Floats) -> tuple[Integers, Floats]:
+    """Each row's leaves, as trees × rows of places in `nodes`, and rows × trees of their values."""
+    leaves, values = np.empty((len(roots), len(X)), np.int64), np.empty((len(X), len(roots)))
+    moving = np.empty(len(X), uint64)
+    for tree, root in enumerate(roots):
+        _descend(nodes[root:], X, leaves[tree], moving)
         for row in range(len(X)):
-            leaves[row, tree] = roots[tree] + at[row]
-    return leaves
+            leaves[tree, row] += root
+            values[row, tree] = nodes[uint64(leaves[tree, row])]["value"]
+    return leaves, values
 
 
 @inner
@@ -54,21 +55,24 @@ def _squared_error(
 
 @kernel
 def permutation_rises(
-    tree: Nodes, X: Floats, y: Floats, groups: NDArray[np.bool_], orders: Integers
+    tree: Nodes, X: Floats, y: Floats, groups: NDArray[np.bool_], order: Integers
 ) -> Floats:
-    """The rise in one tree's mean squared error when each group of columns is put in its order.
+    """The rise in one tree's mean squared error when each group of columns is permuted.
 
-    `groups` is groups × columns, true for the members; `orders` is groups × rows.
+    `groups` is groups × columns, true for the members. Each takes the random `order` of the rows
+    from another starting place, which is as random as a new shuffle and far cheaper.
     """
     at, moving = np.empty(len(X), uint32), np.empty(len(X), uint64)
     baseline = _squared_error(tree, X, y, at, moving)
     rises = np.empty(len(groups))
     permuted = X.copy()
+    orders = np.concatenate((order, order))
     for group in range(len(groups)):
+        own = orders[group % len(X) :]
         for column in range(X.shape[1]):
             if groups[group, column]:
                 for row in range(len(X)):
-                    permuted[row, column] = X[orders[group, row], column]
+                    permuted[row, column] = X[own[row], column]
         rises[group] = _squared_error(tree, permuted, y, at, moving) - baseline
         for column in range(X.shape[1]):
             if groups[group, column]:

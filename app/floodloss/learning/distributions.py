@@ -16,13 +16,19 @@ class LeafResponses(NamedTuple):
     """The training responses by leaf: node i has `values[ranks[starts[i] : starts[i + 1]]]`."""
 
     values: Floats  # Distinct and ascending.
-    ranks: Integers
+    ranks: Integers  # Ascending in each leaf.
     starts: Integers
 
 
+@kernel
 def ensemble_mean(members: Floats) -> Floats:
     """Each row's mean, which is exact when its members agree."""
-    mean: Floats = members[:, 0] + (members - members[:, :1]).mean(axis=1)
+    mean = np.empty(len(members))
+    for row, values in enumerate(members):
+        excess = 0.0
+        for value in values:
+            excess += value - values[0]
+        mean[row] = values[0] + excess / len(values)
     return mean
 
 
@@ -61,27 +67,27 @@ def _ensemble_crps(ascending: Floats, observed: Floats) -> Floats:
 
 @kernel
 def file_by_leaf(leaves: Integers, ranks: Integers, starts: Integers, filed: Integers) -> None:
-    """Counting sort of the training rows' `ranks` into `filed`, by their rows × trees of `leaves`.
+    """Stable counting sort of the rows' `ranks` into `filed`, by their trees × rows of `leaves`.
 
     On entry `starts` holds where each leaf's run ends; on return, where it starts.
     """
-    for row in range(len(leaves)):
-        for tree in range(leaves.shape[1]):
-            starts[leaves[row, tree]] -= 1
-            filed[starts[leaves[row, tree]]] = ranks[row]
+    for tree in leaves:
+        for row in range(len(tree) - 1, -1, -1):
+            starts[tree[row]] -= 1
+            filed[starts[tree[row]]] = ranks[row]
 
 
 @kernel
 def weighted_summary(
     responses: LeafResponses, leaves: Integers, levels: Floats, observed: Floats
 ) -> tuple[Floats, Floats]:
-    """Quantiles and CRPS of Meinshausen's distribution, for rows × trees of `leaves`.
+    """Quantiles and CRPS of Meinshausen's distribution, for trees × rows of `leaves`.
 
     Each tree shares an equal weight among the responses in the row's leaf. A quantile is the least
     response at which the cumulative weight reaches its level.
     """
     values, ranks, starts = responses
-    n_rows, n_trees = leaves.shape
+    n_trees, n_rows = leaves.shape
     quantiles, crps = np.empty((n_rows, len(levels))), np.empty(n_rows)
     weight_of = np.zeros(len(values))
     # One bit a response: reading the set bits lists a row's responses in order without a sort.
@@ -89,7 +95,7 @@ def weighted_summary(
     support, weights = np.empty(len(values)), np.empty(len(values))
     for row in range(n_rows):
         for tree in range(n_trees):
-            start, stop = starts[leaves[row, tree]], starts[leaves[row, tree] + 1]
+            start, stop = starts[leaves[tree, row]], starts[leaves[tree, row] + 1]
             share = 1 / (n_trees * (stop - start))
             for i in range(uint64(start), uint64(stop)):
                 rank = uint64(ranks[i])

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 import numpy as np
-from sklearn.preprocessing import TargetEncoder
 
 from floodloss.learning.archive import Array
 from floodloss.learning.kernel import Floats
@@ -85,6 +84,8 @@ def _codes(values: Floats) -> Floats:
 
 
 def _by_loss(codes: Floats, y: Floats) -> list[tuple[Floats, Floats]]:
+    from sklearn.preprocessing import TargetEncoder  # Slow to import, and only fitting needs it.
+
     means = TargetEncoder(target_type="continuous").fit(codes, y)
     return [
         (seen, np.append(encodings, means.target_mean_)[:, None])

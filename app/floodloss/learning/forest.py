@@ -104,7 +104,7 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         rows = self._validate(X)
 
         def mean(block: slice) -> Floats:
-            return distributions.ensemble_mean(self._values(self._leaves(rows[block])))
+            return distributions.ensemble_mean(self._descend(rows[block])[1])
 
         return np.concatenate(self._map_rows(mean, len(rows)))
 
@@ -116,17 +116,11 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         With "trees" that is the single trees' predictions. With "leaves" it is the training
         responses, weighted by how often they share the row's leaf (Meinshausen 2006).
         """
-        return self.predict_distribution(X, quantiles, method)[1]
-
-    def predict_distribution(
-        self, X: ArrayLike, quantiles: ArrayLike, method: Method = "trees"
-    ) -> tuple[Floats, Floats]:
-        """`predict` and `predict_quantiles`, from one descent."""
         rows = self._validate(X)
         levels = np.array(quantiles, dtype=np.float64, ndmin=1)
         if levels.ndim != 1 or not ((levels >= 0) & (levels <= 1)).all():
             raise ValueError(f"quantiles must be a list of numbers from 0 to 1, not {quantiles!r}")
-        return self._describe(rows, levels, np.zeros(len(rows)), method)[:2]
+        return self._describe(rows, levels, np.zeros(len(rows)), method)[1]
 
     def forecast(self, X: ArrayLike, observed: ArrayLike, method: Method = "trees") -> Forecast:
         """`predict`, the 5, 50 and 95% quantiles and each row's CRPS, from one descent."""
@@ -147,8 +141,8 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         total, n_trees = np.zeros(len(self.y_)), np.zeros(len(self.y_))
         for trees in _pieces(len(self.roots_), len(self.y_), GROWING_CELLS):
             unseen = self._counts(trees).T == 0
-            leaves = descent.find_leaves(self.nodes_, self.roots_[trees], self.X_)
-            total += (self._values(leaves) * unseen).sum(axis=1)
+            _, values = descent.find_leaves(self.nodes_, self.roots_[trees], self.X_)
+            total += (values * unseen).sum(axis=1)
             n_trees += unseen.sum(axis=1)
         if not n_trees.any():
             raise ValueError(NO_OOB_ROWS)
@@ -173,10 +167,9 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             for root, counts in zip(self.roots_[trees], self._counts(trees), strict=True):
                 unseen = np.flatnonzero(counts == 0)
                 if len(unseen):
-                    in_order = np.broadcast_to(np.arange(len(unseen)), (len(members), len(unseen)))
-                    orders = np.ascontiguousarray(random.permuted(in_order, axis=1))
                     tree, X, y = self.nodes_[root:], self.X_[unseen], self.y_[unseen]
-                    found.append(descent.permutation_rises(tree, X, y, members, orders))
+                    order = random.permutation(len(unseen))
+                    found.append(descent.permutation_rises(tree, X, y, members, order))
             return found
 
         by_tree = [rise for piece in self._map_trees(rises, len(self.roots_)) for rise in piece]
@@ -194,8 +187,7 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         responses = self.leaf_responses if method == "leaves" else None
 
         def describe(block: slice) -> tuple[Floats, Floats, Floats]:
-            leaves = self._leaves(rows[block])
-            members = self._values(leaves)
+            leaves, members = self._descend(rows[block])
             mean = distributions.ensemble_mean(members)
             if responses is None:
                 return mean, *distributions.ensemble_summary(members, levels, observed[block])
@@ -207,7 +199,8 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     @cached_property
     def leaf_responses(self) -> distributions.LeafResponses:
         """Send all training rows down every tree, also those that it did not draw."""
-        values, ranks = np.unique(self.y_, return_inverse=True)
+        order = np.argsort(self.y_)
+        X, (values, ranks) = self.X_[order], np.unique(self.y_[order], return_inverse=True)
         n_rows, n_trees = len(self.y_), len(self.roots_)
         filed = np.empty(n_rows * n_trees, np.uint32)
         starts = np.full(len(self.nodes_) + 1, len(filed))
@@ -215,7 +208,7 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
         def file(trees: slice) -> None:
             first, last = bounds[trees.start], bounds[trees.stop]
-            leaves = descent.find_leaves(self.nodes_[first:], bounds[trees] - first, self.X_)
+            leaves, _ = descent.find_leaves(self.nodes_[first:], bounds[trees] - first, X)
             sizes = np.bincount(leaves.ravel(), minlength=last - first)
             starts[first:last] = trees.start * n_rows + np.cumsum(sizes)
             distributions.file_by_leaf(leaves, ranks, starts[first:last], filed)
@@ -234,13 +227,9 @@ class Forest(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             return growing.bootstrap_counts(seeds, n_rows)
         return np.ones((len(seeds), n_rows))
 
-    def _leaves(self, rows: Floats) -> Integers:
+    def _descend(self, rows: Floats) -> tuple[Integers, Floats]:
         # The copy gives the kernel one type of array, so it is compiled only once.
         return descent.find_leaves(self.nodes_, self.roots_, np.array(rows, order="C"))
-
-    def _values(self, leaves: Integers) -> Floats:
-        values: Floats = self.nodes_["value"][leaves]
-        return values
 
     def _map_trees(self, work: Callable[[slice], Result], n_trees: int) -> list[Result]:
         return self._map(work, _pieces(n_trees, len(self.y_), GROWING_CELLS))

@@ -2,8 +2,10 @@
 
 import hashlib
 from pathlib import Path
+from threading import Lock
 
 import psycopg
+from cachetools import LRUCache, cached
 from psycopg.errors import ForeignKeyViolation
 
 from floodloss.db import Database, Row
@@ -19,8 +21,6 @@ from floodloss.reporting.export import drafting
 from floodloss.requests import Name, Request
 
 CACHED_MODELS = 4
-
-_cache: dict[str, Model] = {}
 
 
 class ImportModel(Request):
@@ -52,13 +52,8 @@ def describe(db: Database, name: str) -> Row:
 def load(db: Database, name: str) -> Model:
     if name in JRC:
         return tabulated.jrc(name)
-    digest = find(db, name)["hash"]
-    if digest not in _cache:
-        model = files.from_bytes(_content(db, digest))
-        for oldest in list(_cache)[: 1 - CACHED_MODELS]:
-            _cache.pop(oldest, None)
-        return _cache.setdefault(digest, model)
-    return _cache[digest]
+    stored = db.first("models.hash", name=name) or find(db, name)  # That says why there is none.
+    return _unpacked(db, stored["hash"])
 
 
 def listed(db: Database) -> list[Row]:
@@ -113,7 +108,7 @@ def export(db: Database, name: str, path: Path) -> Row:
 def reveals(model: Model) -> str | None:
     """What its file gives away."""
     if isinstance(model.core.learner, GrownForest):
-        return "This file reveals the training rows: the predictors and the loss of each."
+        return "This file reveals the training rows: the predictors and, roughly, the loss of each."
     return "This file reveals the predictors of the training rows." if model.area else None
 
 
@@ -129,6 +124,7 @@ def _named(db: Database, name: str) -> Row:
     raise unknown("model", name, (row["name"] for row in listed(db)))
 
 
-def _content(db: Database, digest: str) -> bytes:
+@cached(LRUCache(CACHED_MODELS), key=lambda db, digest: digest, lock=Lock())
+def _unpacked(db: Database, digest: str) -> Model:
     cursor = psycopg.Cursor(db).execute(query("models.content"), {"hash": digest}, binary=True)
-    return bytes(cursor.fetchall()[0]["content"])
+    return files.from_bytes(bytes(cursor.fetchall()[0]["content"]))

@@ -22,7 +22,6 @@ from floodloss.models.card import Card, Predictor
 from floodloss.models.model import Model
 from floodloss.requests import Name, Request
 from floodloss.studies import holdouts
-from floodloss.studies.context import Study
 from floodloss.studies.learners.calibrated import CalibratedModel
 from floodloss.studies.sample import Sample, Unsupported, sample_of
 from floodloss.studies.seeds import seed_for
@@ -76,7 +75,7 @@ def _settings(request: Train, sample: Sample) -> CalibratedModel:
     depth = next((name for name in DEPTHS if name in sample.coded), DEPTHS[0])
     features = request.features or ((depth,) if is_curve else ("@all",))
     settings = CalibratedModel.of(
-        features=Study({}, sample, request.seed, "event", 1, {}).expand(features),
+        features=sample.expand(features),
         base="curve" if is_curve else request.learner,
         shape=request.learner if is_curve and request.learner != "curve" else "sqrt",
     )
@@ -126,11 +125,12 @@ def _build(request: Train, stored: Row, sample: Sample, held_out: pd.DataFrame) 
     seed = seed_for(request.seed, "model")
     trained = _settings(request, sample).train(sample, np.arange(len(sample)), seed)
     features = trained.settings.features
+    trial = trained.settings.as_trial(len(sample)).model_copy(update={"boosted_ends": False})
     importance = np.mean(
         [
-            trained.settings.as_trial(len(sample))
-            .train_plain(sample, train, seed)
-            .permuted(test[:: 1 + len(test) // IMPORTANCE_ROWS], seed)
+            trial.train_plain(sample, train, seed).permuted(
+                test[:: 1 + len(test) // IMPORTANCE_ROWS], seed
+            )
             for train, test, _ in holdouts.by_building(sample, seed, IMPORTANCE_ROWS)
         ],
         axis=0,

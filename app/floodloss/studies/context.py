@@ -40,19 +40,13 @@ class Study:
         return model.model_copy(update=changes)
 
     def expand(self, features: Sequence[str]) -> tuple[str, ...]:
-        """The columns that a list of names and @sets stands for."""
+        """The columns that a list of names, @sets and earlier choices stands for."""
+        own = self.sample.sets.keys() | self.sample.dataset.columns.keys()
         names: list[str] = []
         for feature in features:
-            if feature in self.sample.sets:
-                members, lack = self.sample.sets[feature]
-                if not members:
-                    raise Unsupported(f"the dataset has no {lack}")
-                names += members
-            elif feature.startswith("@") and feature not in self.sample.dataset.columns:
-                names += self._choice(feature)
-            else:
-                names.append(self.sample.require(feature).name)
-        return tuple(dict.fromkeys(names))
+            is_choice = feature.startswith("@") and feature not in own
+            names += self._choice(feature) if is_choice else [feature]
+        return self.sample.expand(names)
 
     def needs(self, name: str) -> set[str]:
         """The choices that a model rests on. All rows were in view when they were made."""

@@ -82,6 +82,21 @@ class Sample:
             "@extra": ([name for name in survey if name != "depth_m"], "extra predictors"),
         }
 
+    def expand(self, features: Sequence[str]) -> tuple[str, ...]:
+        """The columns that a list of names and @sets stands for."""
+        names: list[str] = []
+        for feature in features:
+            if feature in self.sets:
+                members, lack = self.sets[feature]
+                if not members:
+                    raise Unsupported(f"the dataset has no {lack}")
+                names += members
+            elif feature.startswith("@") and feature not in self.dataset.columns:
+                raise unknown("set", feature, self.sets)
+            else:
+                names.append(self.require(feature).name)
+        return tuple(dict.fromkeys(names))
+
     def refuse_leak(self, name: str) -> None:
         if self.require(name).role == "target" or name == "loss":
             raise BadInput(f"Column {name!r} is the loss itself, so it cannot predict it.")

@@ -69,8 +69,10 @@ class CalibratedModel(BaseModel[Learner]):
             curve = CurveModel(learner="curve", shape=self.shape, point="mean")
             return curve.fit(X, y, buildings, seed)
         if self.base == "xgboost":
-            gentle = BoostingModel(learner="xgboost", trees=self.trees, learning_rate=0.1)
-            return gentle.model_copy(update={"max_depth": 4}).fit(X, y, buildings, seed)
+            gentle = BoostingModel(
+                learner="xgboost", trees=self.trees, max_depth=4, learning_rate=0.1
+            )
+            return gentle.fit(X, y, buildings, seed)
         ends = interval_ends(X, y, seed) if self.boosted_ends else None
         return GrownForest.of(self._forest(seed).fit(X, y), ends)
 
