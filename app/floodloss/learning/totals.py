@@ -1,6 +1,7 @@
 """The interval of a total loss, with the error that all buildings of one flood share."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -46,11 +47,12 @@ class SharedError:
         if total <= 0:
             return 0.0, 0.0
         noise = np.log1p(variance / total**2)
-        widths, weights = np.sqrt(_SIZES**2 + noise), self._posterior()
+        widths, weights = np.sqrt(_SIZES**2 + noise), self._posterior
         reach = brentq(lambda x: weights @ ndtr(x / widths) - 0.95, 0, 2 * widths[-1])
         low, high = total * np.exp(np.array([-reach, reach]) - noise / 2)
         return float(low), float(min(high, ceiling))
 
+    @cached_property
     def _posterior(self) -> Floats:
         variances = _SIZES[:, None] ** 2 + np.array(self.noises)
         fit = -(np.log(variances) + np.square(self.errors) / variances).sum(axis=1) / 2
