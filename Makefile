@@ -20,7 +20,10 @@ lint: .venv/installed
 bench: DATA ?= $(or $(FLOODLOSS_TEST_DATA),$(error Give DATA, the folder of real test data))
 bench: DAMAGESCANNER ?= $(error Give DAMAGESCANNER, a Python that has damagescanner 1.0.1)
 bench: .venv/installed
+	osm2pgsql --version
+	$(DAMAGESCANNER) -c 'import damagescanner'
 	$(BIN)/python benchmarks/forest.py
+	$(BIN)/python benchmarks/stored.py
 	$(BIN)/python benchmarks/steps.py
 	$(BIN)/python benchmarks/buildings.py $(DATA)/osm/aachen.osm.pbf --copies 1
 	$(BIN)/python benchmarks/buildings.py $(DATA)/osm/aachen.osm.pbf

@@ -26,7 +26,7 @@ import pandas as pd
 import rasterio
 import shapely
 
-from commands import floodloss, scratch_home
+from commands import best, client_of_stack, post, scratch_home
 from floodloss.stack.services import open_database
 
 TOWNS = 10
@@ -115,19 +115,8 @@ def write_files(folder: Path, count: int) -> np.ndarray:
 
 def fill(client: httpx.Client, folder: Path) -> None:
     def run(path: str, file: str | None = None, **request: Any) -> None:
-        start = time.perf_counter()
-        if file:
-            sent = client.post(
-                "/uploads", params={"name": file}, content=(folder / file).read_bytes()
-            )
-            request["upload"] = sent.raise_for_status().json()["id"]
-        job = client.post(path, json=request).raise_for_status().json()
-        while "finished_at" in job and not job["finished_at"]:
-            time.sleep(0.1)
-            job = client.get(f"/jobs/{job['id']}").json()
-        if job.get("error"):
-            sys.exit(job["error"])
-        print(f"POST {path:<13} {time.perf_counter() - start:6.1f} s", flush=True)
+        seconds = best(partial(post, client, path, folder / file if file else None, **request), 1)
+        print(f"POST {path:<13} {seconds:6.1f} s", flush=True)
 
     run("/buildings", "buildings.parquet", name="towns", synthetic=True)
     run("/regions", "regions.gpkg", name_column="name")
@@ -233,12 +222,6 @@ def measure(client: httpx.Client, places: np.ndarray, count: int) -> None:
         time_kind(group, name, partial(get, address), count)
     time_kind("predict", "one row, by a forest", predict, count)
     print(f"Load average: {os.getloadavg()[0]:.1f}")
-
-
-def client_of_stack() -> httpx.Client:
-    url, token = floodloss("up")["url"], floodloss("token", "create", "--role", "admin")["token"]
-    headers = {"Authorization": f"Bearer {token}"}
-    return httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=600, trust_env=False)
 
 
 def main() -> None:
