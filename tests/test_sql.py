@@ -84,10 +84,23 @@ def test_geometry_exports_with_its_crs(ok, tmp_path, read):
     assert frame.geometry.x.tolist() == frame["n"].tolist() == list(range(1, 10_002))
 
 
+@pytest.mark.parametrize("suffix", ["gpkg", "parquet"])
+def test_no_shape_is_labelled_with_a_crs_that_is_not_its_own(refused, tmp_path, suffix):
+    for shape, cause in {
+        "ST_Point(500000, 5600000)": "has no CRS",
+        "ST_Point(1, 2, CASE n WHEN 2 THEN 25832 ELSE 4326 END)": "EPSG:25832",
+        "CASE WHEN n > 10000 THEN ST_Point(1, 2, 25832) END": "EPSG:25832",
+        "ST_Point(1, 2, 900001)": "no EPSG code",
+    }.items():
+        query = f"SELECT {shape} AS geom FROM generate_series(1, 10001) AS n"
+        assert cause in refused("sql", query, "-o", tmp_path / f"t.{suffix}")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_geopackage_takes_any_column_names(ok, refused, tmp_path):
     ok(
         "sql",
-        "SELECT 'way/1' AS fid, 1 AS geom, ST_Point(1, 2) AS shape",
+        "SELECT 'way/1' AS fid, 1 AS geom, ST_Point(1, 2, 4326) AS shape",
         "-o",
         tmp_path / "t.gpkg",
     )

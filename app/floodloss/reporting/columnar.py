@@ -11,11 +11,13 @@ import pyarrow.parquet as pq
 import pyogrio
 import shapely
 from pyproj import CRS
+from pyproj.exceptions import CRSError
 
 from floodloss.db.reader import Result
 from floodloss.errors import BadInput
 from floodloss.reporting.export import plain
 
+LON_LAT = 4326
 ARROW_TYPES = {
     **dict.fromkeys(("smallint", "integer", "bigint"), pa.int64()),
     **dict.fromkeys(("real", "double precision", "numeric"), pa.float64()),
@@ -32,8 +34,9 @@ def write(result: Result, path: Path) -> None:
         for name, kind in result.types.items()
     )
     first = next(result.batches, [])
-    crs = _crs(first, schema.get_field_index(geometry)) if geometry else None
-    batches = _batches(chain([first] if first else [], result.batches), schema)
+    srid = _srid(first, schema.get_field_index(geometry)) if geometry else LON_LAT
+    crs = _crs(srid) if geometry else None
+    batches = _batches(chain([first] if first else [], result.batches), schema, srid)
     if path.suffix.lower() == ".gpkg":
         _geopackage(batches, schema, path, geometry, crs)
         return
@@ -72,15 +75,38 @@ def _geopackage(
         raise faults[0]
 
 
-def _crs(rows: list[tuple[Any, ...]], column: int) -> CRS:
+def _srid(rows: list[tuple[Any, ...]], column: int) -> int:
+    """That of the first shape. The file's header is written before any later batch is seen."""
     example = next((row[column] for row in rows if row[column]), None)
-    return CRS.from_epsg((example and shapely.get_srid(shapely.from_wkb(example))) or 4326)
+    return (example and int(shapely.get_srid(shapely.from_wkb(example)))) or LON_LAT
 
 
-def _batches(batches: Iterator[list[tuple[Any, ...]]], schema: pa.Schema) -> Iterator[Any]:
+def _crs(srid: int) -> CRS:
+    try:
+        return CRS.from_epsg(srid)
+    except CRSError as error:
+        raise BadInput(f"SRID {srid} is no EPSG code. Use ST_Transform(geom, 4326).") from error
+
+
+def _wkb(values: tuple[Any, ...], srid: int) -> Any:
+    """A file has one CRS, and a shape in another would be drawn in the wrong place."""
+    shapes = shapely.from_wkb(values)
+    if others := set(shapely.get_srid(shapes).tolist()) - {srid, -1}:  # -1 stands for NULL.
+        if 0 in others:
+            raise BadInput("A shape has no CRS. Name it, as in ST_SetSRID(geom, 4326).")
+        raise BadInput(
+            f"The file's CRS is EPSG:{srid}, and a shape is in EPSG:{min(others)}. Give all shapes "
+            "one CRS with ST_Transform, and sort rows that have no shape last."
+        )
+    return shapely.to_wkb(shapes, flavor="iso")
+
+
+def _batches(
+    batches: Iterator[list[tuple[Any, ...]]], schema: pa.Schema, srid: int
+) -> Iterator[Any]:
     def convert(values: tuple[Any, ...], kind: pa.DataType) -> Any:
         if kind == pa.binary():
-            return shapely.to_wkb(shapely.from_wkb(values), flavor="iso")
+            return _wkb(values, srid)
         if kind == pa.string():
             return [None if value is None else str(plain(value)) for value in values]
         return values
