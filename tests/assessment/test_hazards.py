@@ -125,6 +125,30 @@ def test_a_text_grid_that_gdal_would_misread_is_refused(refused, write):
         assert cause in refused("load", "hazard", write("f.txt", text), *AS_TEXT)
 
 
+def test_a_word_is_never_dry_through_a_vrt_either(ok, refused, db, write):
+    def vrt(name, source):
+        return write(
+            name,
+            '<VRTDataset rasterXSize="2" rasterYSize="2"><GeoTransform>500000,10,0,5600020,0,-10'
+            '</GeoTransform><VRTRasterBand dataType="Float32"><SimpleSource><SourceFilename '
+            f'relativeToVRT="1">{source}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>',
+        )
+
+    vrt("inner.vrt", "part.txt")
+    for path in (vrt("direct.vrt", "part.txt"), vrt("nested.vrt", "inner.vrt")):
+        for text, cause in {
+            f"{ESRI}1 2\n1 NA": "Line 7 of part.txt holds 'NA'",
+            f"{ESRI}NODATA_value x\n1 2\n1 x": "holds 'x'",
+            f"{ESRI}1 2 3\n1 2 3": "6 cells",
+            "x y z\n5 15 1.5\n15 15 NA\n5 5 1\n15 5 2": "Line 3 of part.txt",
+        }.items():
+            write("part.txt", text)
+            assert cause in refused("load", "hazard", path, *AS_TEXT)
+        write("part.txt", f"{ESRI}1 2\n0,5 0")
+        ok("load", "hazard", path, *AS_TEXT)
+        assert stored(db) == [[1, 2], [0.5, 0]]
+
+
 def test_what_the_file_leaves_open_must_be_said(town, db, refusal):
     assert "--crs" in refusal([[1]], crs=None)
     assert "not on Earth" in refusal([[1]], crs="EPSG:4326")

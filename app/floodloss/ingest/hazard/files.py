@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,8 +50,7 @@ def opened(
         stack.enter_context(rasterio.Env(GDAL_CACHEMAX=CACHE_BYTES, **settings))
         source = stack.enter_context(text_grids.readable(path.absolute(), with_sidecars=trusted))
         dataset = stack.enter_context(_open(str(source), path.name, trusted))
-        if dataset.driver == "XYZ":
-            text_grids.check_points(path)
+        _check_texts(dataset, {path.resolve()})
         layers = {name.rpartition(":")[2].strip("/"): name for name in dataset.subdatasets}
         if layer:
             if layer not in layers:
@@ -73,8 +72,7 @@ def opened(
 
 def _open(source: str, name: str, trusted: bool) -> Any:
     try:
-        with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
-            dataset = DatasetReader(source, driver=None if trusted else SELF_CONTAINED)
+        dataset = _quietly(source, None if trusted else SELF_CONTAINED)
     except RasterioError as error:
         kind = (
             "raster that GDAL reads" if trusted else "GeoTIFF or ASCII grid, as an upload must be"
@@ -85,6 +83,23 @@ def _open(source: str, name: str, trusted: bool) -> Any:
         dataset.close()
         raise BadInput(f"{name} refers to another file, for its overviews. Save it without them.")
     return dataset
+
+
+def _check_texts(dataset: Any, seen: set[Path]) -> None:
+    """An XYZ file, and the text files that a VRT is made of, however deep."""
+    if dataset.driver == "XYZ":
+        text_grids.check_points(Path(dataset.name))
+    for name in dataset.files if dataset.driver == "VRT" else ():
+        if (part := Path(name).resolve()).is_file() and part not in seen:
+            seen.add(part)
+            text_grids.check_grid(part)
+            with suppress(RasterioError), _quietly(name, ["VRT", "XYZ"]) as inner:
+                _check_texts(inner, seen)
+
+
+def _quietly(source: str, drivers: list[str] | None) -> Any:
+    with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
+        return DatasetReader(source, driver=drivers)
 
 
 def _band(dataset: Any, name: str, band: int | None) -> int:

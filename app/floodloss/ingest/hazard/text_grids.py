@@ -1,5 +1,6 @@
 """Rasters in text files. GDAL reads any word in them as 0, which is dry, so it gets none."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -7,9 +8,9 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TextIO
 
+from floodloss import scratch
 from floodloss.errors import BadInput
 from floodloss.ingest.values import MISSING
 
@@ -31,16 +32,23 @@ HEADER = re.compile(  # Esri's, or else GRASS's.
 @contextmanager
 def readable(path: Path, with_sidecars: bool) -> Iterator[Path]:
     """The file itself; or, of an ASCII grid, a copy that holds only numbers and "nan"."""
-    if not path.is_file() or not HEADER.match(next(filter(str.strip, _lines(path, 200)), "")):
+    if not _is_grid(path):
         yield path
         return
-    with TemporaryDirectory() as folder:
+    with scratch.folder() as folder:
         for name in (f"{path.stem}.prj", f"{path.stem}.PRJ", f"{path.name}.aux.xml"):
             if with_sidecars and path.with_name(name).is_file():
                 shutil.copy(path.with_name(name), folder)
-        with (copy := Path(folder, path.name)).open("w", encoding="ascii") as file:
-            _clean(path, file)
+        with (copy := folder / path.name).open("w", encoding="ascii") as file:
+            _clean(path, file, NO_DATA)
         yield copy
+
+
+def check_grid(path: Path) -> None:
+    """Of a file that a VRT names. GDAL reads it as it is, so no word in it can be mended."""
+    if _is_grid(path):
+        with Path(os.devnull).open("w", encoding="ascii") as nowhere:
+            _clean(path, nowhere, frozenset())
 
 
 def check_points(path: Path) -> None:
@@ -53,11 +61,16 @@ def check_points(path: Path) -> None:
             )
 
 
-def _clean(path: Path, copy: TextIO) -> None:
+def _is_grid(path: Path) -> bool:
+    return path.is_file() and bool(HEADER.match(next(filter(str.strip, _lines(path, 200)), "")))
+
+
+def _clean(path: Path, copy: TextIO, no_data: frozenset[str]) -> None:
+    """`no_data` has the words that become "nan". With none, the header can add none either."""
     lines: Iterator[tuple[int, str]]
     lines = ((n, line) for n, line in enumerate(_lines(path), start=1) if not line.isspace())
     header: dict[str, str] = {}
-    no_data, cells = NO_DATA, 0
+    cells = 0
     for number, line in lines:
         if not (entry := HEADER.fullmatch(line)):
             lines = chain([(number, line)], lines)
@@ -67,7 +80,7 @@ def _clean(path: Path, copy: TextIO) -> None:
             header[name] = value
             copy.write(f"{name} {value}\n")
         elif name in ("nodata_value", "null:"):
-            no_data |= {value.lower()}
+            no_data |= {value.lower()} if no_data else set()
         else:
             raise BadInput(f"In the header of {path.name}, {name} is no number: {value[:30]!r}.")
     for number, line in lines:
@@ -77,9 +90,10 @@ def _clean(path: Path, copy: TextIO) -> None:
         if not NUMBERS.fullmatch(line):
             others = {word for word in set(words) if not NUMBERS.fullmatch(word)}
             if stray := sorted(word for word in others if word.lower() not in no_data):
+                unknown = "write NA" if no_data else "give it the header's number for no data"
                 raise BadInput(
                     f"Line {number:,} of {path.name} holds {stray[0][:30]!r}, which is no number. "
-                    "Mend it, or write NA if the cell is unknown."
+                    f"Mend it, or {unknown} if the cell is unknown."
                 )
             words = ["nan" if word in others else word for word in words]
         cells += len(words)
