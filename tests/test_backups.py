@@ -7,6 +7,7 @@ import stat
 import pandas as pd
 import psycopg
 import pytest
+from psycopg.conninfo import make_conninfo
 from psycopg.sql import SQL, Identifier
 from support import ROOT
 
@@ -152,3 +153,23 @@ def test_a_view_on_what_no_backup_holds_does_not_lock_the_data_in(
     with connect(url) as other:
         assert contents(other) == contents(db)
     assert ok("sql", "SELECT count(*) FROM datasets.synthetic") == [{"count": 40}]
+
+
+def test_a_restore_that_ends_before_its_migration_asks_for_it(ok, run, sql, db, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("FLOODLOSS_READER_URL", "postgresql://no_such_login@/unused")
+        assert "The backup is in place" in run("restore", BACKUP).err
+    assert "Run `floodloss migrate`" in run("sql", "TABLE datasets.synthetic").err
+    ok("migrate")
+    assert sql("SELECT count(*) FROM datasets.synthetic") == [{"count": 40}]
+
+
+def test_no_secret_becomes_a_programs_argument(ok, refused, write, url, tmp_path, monkeypatch):
+    monkeypatch.setenv("FLOODLOSS_DATABASE_URL", make_conninfo(url, sslpassword="hush"))
+    for words in (("backup", tmp_path / "b"), ("restore", BACKUP)):
+        message = refused(*words)
+        assert "sslpassword" in message
+        assert "hush" not in message
+    monkeypatch.setenv("PGSERVICEFILE", str(write("services", "[mine]\nsslpassword=hush\n")))
+    monkeypatch.setenv("FLOODLOSS_DATABASE_URL", make_conninfo(url, service="mine"))
+    ok("backup", tmp_path / "b")

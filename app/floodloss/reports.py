@@ -10,9 +10,9 @@ from floodloss.errors import BadInput, unknown
 from floodloss.models import model_page, store
 from floodloss.reporting import study_page
 from floodloss.reporting.assessment import page as assessment_page
-from floodloss.reporting.export import drafting
 from floodloss.reporting.page import Page
 from floodloss.requests import Name, Request
+from floodloss.scratch import drafting
 
 # For each kind: all that there are, and the page of one.
 KINDS: dict[str, tuple[Callable[[Database], list[Row]], Callable[[Database, str], Page]]] = {

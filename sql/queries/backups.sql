@@ -74,6 +74,9 @@ DROP SCHEMA IF EXISTS {schemas} CASCADE;
 
 -- name: end_restore
 UPDATE floodloss.installation SET (reader_role, reader_password) = (TABLE pg_temp.kept_reader);
+-- Readers get their grants from the migration that follows. If that never ends, nothing may take
+-- this schema for a current one.
+UPDATE floodloss.installation SET fingerprint = fingerprint || '-restored';
 INSERT INTO floodloss.logins (name, role_oid, created_at) TABLE pg_temp.kept_logins
 ON CONFLICT (name) DO UPDATE SET role_oid = excluded.role_oid;
 DELETE FROM floodloss.workers;

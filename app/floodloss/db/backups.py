@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,25 +10,27 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import Conninfo
 
-from floodloss import scratch
 from floodloss.db import schema
 from floodloss.db.connection import Database, Row, connect, libpq_url
 from floodloss.db.queries import definitions, query
 from floodloss.errors import BadInput, Failure
+from floodloss.scratch import drafting
 
 OUR_SCHEMAS = ["datasets", "floodloss", "floodloss_partitions", "report"]
 
 Programs = Callable[[str], str]
 """Gives the path of pg_dump, pg_restore or psql."""
+Login = tuple[list[str], dict[str, str]]
+"""Their arguments and environment."""
 
 
 def write(url: str, file: Path, programs: Programs, replace: bool) -> Row:
     """One consistent moment, whatever runs meanwhile. The file is whole or absent."""
-    if not file.parent.is_dir():
-        raise BadInput(f"There is no folder {file.parent}.")
     if file.exists() and not replace:
         raise BadInput(f"{file} exists. To overwrite it, add --replace.")
     with connect(url) as db:
@@ -37,15 +40,12 @@ def write(url: str, file: Path, programs: Programs, replace: bool) -> Row:
         schemas = db.rows("backups.schemas")
     included = [row["name"] for row in schemas if row["is_included"]]
     chosen = [f"--schema={sql.Identifier(name).as_string()}" for name in included]
-    with scratch.folder(file.parent) as folder:
-        draft = folder / "backup"
-        draft.touch(mode=0o600)  # It holds addresses.
+    with drafting(file, private=True) as draft:  # It holds addresses.
         target, environment = _login(url)
         command = [pg_dump, *target, "--format=custom", "--compress=1", f"--file={draft}", *chosen]
         done = subprocess.run(command, env=environment, capture_output=True)
         if done.returncode:
             raise Failure(f"The backup failed: {_complaint(done.stderr)}")
-        draft.replace(file)
     return {
         "file": file,
         "bytes": file.stat().st_size,
@@ -65,6 +65,7 @@ def restore(
 ) -> Row:
     """Put the backup in place of what is there in one transaction, and then migrate it."""
     pg_restore, psql = programs("pg_restore"), programs("psql")
+    login = _login(url)
     version, schemas = _contents(pg_restore, file)
     schema.refuse_newer(version, file.name)
     if only_ours:
@@ -88,8 +89,14 @@ def restore(
         if workers := db.rows("workers.list"):
             hosts = ", ".join(sorted({worker["host"] for worker in workers}))
             raise Failure(f"Stop the workers first. They run on {hosts}.")
-        _load(url, file, schemas, only_ours, pg_restore, psql)
-        schema.migrate(url)
+        _load(login, file, schemas, only_ours, pg_restore, psql)
+        try:
+            schema.migrate(url)
+        except (Failure, psycopg.Error) as error:
+            raise Failure(
+                f"The backup is in place, but it is not ready for use: {error}\n"
+                "Mend that, and run `floodloss migrate`."
+            ) from error
         db.run("backups.analyse")
     return {"file": file, "version": version, "schemas": schemas}
 
@@ -126,12 +133,12 @@ def _contents(pg_restore: str, file: Path) -> tuple[str, list[str]]:
 
 
 def _load(
-    url: str, file: Path, schemas: list[str], only_ours: bool, pg_restore: str, psql: str
+    login: Login, file: Path, schemas: list[str], only_ours: bool, pg_restore: str, psql: str
 ) -> None:
     """pg_restore's own transaction could not include the dropping of what is there now."""
     names = sql.SQL(", ").join(map(sql.Identifier, schemas))
     begin = sql.SQL(query("backups.begin_restore")).format(schemas=names).as_string()
-    target, environment = _login(url)
+    target, environment = login
     read = [
         pg_restore,
         "--no-owner",
@@ -177,16 +184,22 @@ def _pass_on(script: IO[bytes], client: IO[bytes]) -> None:
     """Its opening sets a time limit that servers before 17 do not know, and lifts ours."""
     opening = script.read(4096)
     client.write(re.sub(rb"(?m)^SET (transaction|lock)_timeout = 0;$", b"", opening))
-    while chunk := script.read(1 << 20):
-        client.write(chunk)
+    shutil.copyfileobj(script, client)
 
 
-def _login(url: str) -> tuple[list[str], dict[str, str]]:
-    """A program's arguments and environment. Every user of the machine can see the arguments."""
+def _login(url: str) -> Login:
+    """Every user of the machine can see a program's arguments, so they hold no secret."""
     parts = conninfo_to_dict(libpq_url(url))
     environment = os.environ | {"PGCLIENTENCODING": "UTF8", "LC_ALL": "C"}
     if password := parts.pop("password", None):
         environment["PGPASSWORD"] = str(password)
+    for option in Conninfo.get_defaults():
+        if option.dispchar == b"*" and (secret := option.keyword.decode()) in parts:
+            raise BadInput(
+                f"The database URL holds {secret}, which PostgreSQL's programs would show to every "
+                "user of this machine. Move it to a section of ~/.pg_service.conf, and put "
+                "service=SECTION in the URL."
+            )
     return [f"--dbname={make_conninfo('', **parts)}", "--no-password"], environment
 
 

@@ -19,8 +19,8 @@ from floodloss.models import store
 from floodloss.models.card import DepthCurve
 from floodloss.models.model import Model
 from floodloss.models.stock import depth_curve
-from floodloss.reporting.export import drafting
 from floodloss.requests import Name
+from floodloss.scratch import drafting
 
 WRITERS = {
     "fiat": (".csv", wide.write_fiat),

@@ -1,6 +1,5 @@
 """The unmatched and doubtful records as a GeoPackage. It holds addresses, so it is for admins."""
 
-import tempfile
 from pathlib import Path
 
 import geopandas
@@ -8,6 +7,7 @@ import pandas as pd
 
 from floodloss.db import Database, Row
 from floodloss.errors import BadInput
+from floodloss.scratch import drafting
 
 NUMBERS = {"candidates": "int32", "exported_lon": "float64", "exported_lat": "float64"}
 
@@ -15,8 +15,6 @@ NUMBERS = {"candidates": "int32", "exported_lon": "float64", "exported_lat": "fl
 def export(db: Database, survey: str, path: Path, replace: bool) -> Row:
     if path.suffix.lower() != ".gpkg":
         raise BadInput(f"{path.name} must end in .gpkg.")
-    if not path.parent.is_dir():
-        raise BadInput(f"There is no folder {path.parent}.")
     if path.exists() and not replace:
         raise BadInput(f"{path.name} exists, and may hold your edits. To overwrite, add --replace.")
     with db.transaction():
@@ -29,10 +27,7 @@ def export(db: Database, survey: str, path: Path, replace: bool) -> Row:
     records = records.astype(dict.fromkeys(names, "str") | NUMBERS | {"exclude": "bool"})
     points = geopandas.GeoSeries.from_xy(records["exported_lon"], records["exported_lat"], crs=4326)
     layer = geopandas.GeoDataFrame(records, geometry=points.where(records["exported_lon"].notna()))
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".floodloss-") as folder:
-        draft = Path(folder) / path.name
+    with drafting(path, private=True) as draft:
         layer.to_file(draft, layer="review", geometry_type="Point", index=False)
-        draft.chmod(0o600)
-        draft.replace(path)
     counts = {name: int((records["status"] == name).sum()) for name in ("unmatched", "doubtful")}
     return {"survey": survey, "file": path} | counts

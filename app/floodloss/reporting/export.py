@@ -5,13 +5,12 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from floodloss import scratch
 from floodloss.db.reader import Result
 from floodloss.errors import BadInput
+from floodloss.scratch import drafting
 
 XLSX_ROWS = 1_048_575
 XLSX_CELL_CHARACTERS = 32_767
@@ -36,17 +35,6 @@ def write(result: Result, path: Path) -> int:
     with drafting(path) as draft:
         writer(Result(result.types, counted()), draft)
     return count
-
-
-@contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only if nothing goes wrong."""
-    if not path.parent.is_dir():
-        raise BadInput(f"There is no folder {path.parent}.")
-    with scratch.folder(path.parent) as folder:
-        draft = folder / path.name
-        yield draft
-        draft.replace(path)
 
 
 def plain(value: Any) -> str | float | bool | None:
