@@ -36,5 +36,11 @@ DELETE FROM uploads WHERE id IN (
 );
 
 -- name: geopackage_tables
--- For SQLite.
+-- This and the next two are for SQLite.
 SELECT name FROM sqlite_master WHERE lower(type) IN ('table', 'view');
+
+-- name: geopackage_probe
+SELECT * FROM "{table}" LIMIT 0;
+
+-- name: geopackage_systems
+SELECT * FROM gpkg_spatial_ref_sys;

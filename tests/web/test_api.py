@@ -176,6 +176,8 @@ def test_every_error_is_a_problem(api, server, db):
     problem(api.get("/jobs/99"), 404)
     problem(api.get("/nowhere"), 404)
     problem(api.put("/jobs"), 405)
+    assert api.put("/surveys").headers["Allow"] == "GET, POST"
+    assert api.put("/surveys/a").headers["Allow"] == "DELETE, GET"
     problem(api.get("/report/scores?study=%00"), 422)
     problem(api.post("/sql", content="{", headers={"Content-Type": "application/json"}), 422)
     assert "Content-Type" in problem(

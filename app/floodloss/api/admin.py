@@ -1,14 +1,14 @@
 """Workers and the queue, tokens, and database logins."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Path, Request
+from fastapi import APIRouter, Request
 
 from floodloss import __version__, requests, tokens
 from floodloss.api import answers
 from floodloss.api.access import ADMINS_ONLY
 from floodloss.api.connections import Db, SlowDb
-from floodloss.api.paging import Page, Wanted
+from floodloss.api.paging import Id, Page, Wanted
 from floodloss.db import logins
 from floodloss.jobs import messages
 
@@ -42,7 +42,7 @@ def list_tokens(db: Db, wanted: Wanted) -> Any:
 
 
 @router.delete("/tokens/{token_id}", status_code=204)
-def revoke_token(db: Db, token_id: Annotated[int, Path(ge=1, lt=2**63)]) -> None:
+def revoke_token(db: Db, token_id: Id) -> None:
     tokens.revoke(db, token_id)
 
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from floodloss.api import answers
 from floodloss.api.access import API, is_admin
 from floodloss.api.connections import Db, SlowDb
-from floodloss.api.paging import Page, Paging
+from floodloss.api.paging import Id, Page, Paging
 from floodloss.api.problems import conflicts, reworded
 from floodloss.api.submissions import QUEUES
 from floodloss.db import Database, Row
@@ -15,8 +15,6 @@ from floodloss.jobs import lifecycle, messages
 from floodloss.uploads import job
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
-
-Id = Annotated[int, Path(ge=1, lt=2**63)]
 
 
 class JobFilter(Paging):

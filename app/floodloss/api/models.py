@@ -122,8 +122,7 @@ def _predicted(db: Database, request: Predict) -> Response:
     result = predictions.result()
     if request.format != "json":
         return downloads.table(result, "predictions", request.format)
-    rows = [dict(zip(result.types, row, strict=True)) for row in result.rows()]
-    text = as_json(predictions.summary | {"predictions": rows})
+    text = as_json(predictions.summary | {"predictions": list(result.records())})
     return Response(text, media_type="application/json")
 
 

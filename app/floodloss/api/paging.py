@@ -1,9 +1,9 @@
-"""Lists, a page at a time."""
+"""Lists, a page at a time, and the ids of their items."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Query
+from fastapi import Path, Query
 from pydantic import BaseModel, Field
 
 from floodloss.db import Row
@@ -13,6 +13,7 @@ USUAL_ITEMS = 100
 MOST_ITEMS = 1000
 
 Item = TypeVar("Item")
+Id = Annotated[int, Path(ge=1, lt=2**63)]
 Offset = Annotated[int, Field(ge=0, le=10**12)]
 
 

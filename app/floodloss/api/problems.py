@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from http import HTTPStatus
+from http import HTTPMethod, HTTPStatus
 from typing import Any
 
 import psycopg
@@ -13,6 +13,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 
 from floodloss.errors import BadInput, Failure, NotFound
 from floodloss.requests import in_words
@@ -61,6 +62,8 @@ def answer(request: Request, error: Exception) -> Response:
         page: Response = request.app.state.problem_page(request, problem)
         return page
     headers: Mapping[str, str] | None = getattr(error, "headers", None)
+    if status == HTTPStatus.METHOD_NOT_ALLOWED:
+        headers = {"Allow": ", ".join(m for m in HTTPMethod if _is_routed(request, m))}
     return JSONResponse(problem.model_dump(), status, headers, media_type=MEDIA_TYPE)
 
 
@@ -115,6 +118,12 @@ def _explain(error: Exception) -> tuple[int, str]:
         case psycopg.OperationalError():
             return 503, "The database does not answer."
     return 500, "floodloss has a fault. The server's log has the details."
+
+
+def _is_routed(request: Request, method: str) -> bool:
+    """An address has a route for each method, and Starlette names only the first one's."""
+    scope = {**request.scope, "method": method}
+    return any(route.matches(scope)[0] == Match.FULL for route in request.app.routes)
 
 
 def _fault(fault: Mapping[str, Any]) -> str:

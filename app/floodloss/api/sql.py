@@ -34,9 +34,7 @@ def run_query(db: SlowDb, request: Query) -> Response:
         name = request.query if request.query in named.queries() else "query"
         return downloads.rows(db, request.statement(), name, request.format)
     with reader.read(db, request.statement(), TIME_LIMIT_S) as result:
-        rows = [
-            dict(zip(result.types, r, strict=True)) for r in islice(result.rows(), MAX_ROWS + 1)
-        ]
+        rows = list(islice(result.records(), MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise BadInput(f"The query gives over {MAX_ROWS:,} rows. Ask for a file, such as csv.")
     return Response(as_json(rows), media_type="application/json")

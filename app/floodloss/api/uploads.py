@@ -2,20 +2,19 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from floodloss.api import answers, connections
 from floodloss.api.access import ADMINS_ONLY, API
 from floodloss.api.connections import Db, SlowDb
-from floodloss.api.paging import Page, Wanted
+from floodloss.api.paging import Id, Page, Wanted
 from floodloss.api.problems import conflicts
 from floodloss.api.submissions import creates
 from floodloss.uploads import limits, store
 
 router = APIRouter(prefix="/uploads", tags=["Uploads"], dependencies=ADMINS_ONLY)
 
-Id = Annotated[int, Path(ge=1, lt=2**63)]
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 

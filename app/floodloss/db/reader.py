@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 from psycopg.types.numeric import FloatLoader
 
-from floodloss.db.connection import Database
+from floodloss.db.connection import Database, Row
 from floodloss.db.logins import reader_url
 from floodloss.db.queries import query
 from floodloss.errors import BadInput, Failure
@@ -26,6 +26,9 @@ class Result:
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         return (row for batch in self.batches for row in batch)
+
+    def records(self) -> Iterator[Row]:
+        return (dict(zip(self.types, row, strict=True)) for row in self.rows())
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Uploads wait in the database, so that a worker on any machine can read them."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -23,7 +22,7 @@ UploadId = Annotated[int, Field(ge=1, lt=2**63, description="The `id` of an uplo
 @contextmanager
 def scratch(name: str) -> Iterator[Path]:
     """A place for a file, alone in its folder, under a name that means nothing special to GDAL."""
-    plain = re.sub(r"[^\w .()+-]", "_", name).lstrip(". -")
+    plain = vetting.plain_name(name).lstrip(". -")
     if not plain or len(plain.encode()) > 200:
         raise BadInput("A file's name has 1 to 200 bytes.")
     with scratch_folder() as folder:

@@ -56,6 +56,11 @@ def vet(path: Path) -> None:
         raise BadInput(f"{path.name} cannot be read: {cause}") from error
 
 
+def plain_name(name: str) -> str:
+    """Without the characters that mean something to GDAL in a path."""
+    return re.sub(r"[^\w .()+-]", "_", name)
+
+
 def _start(path: Path, what: str, signature: bytes) -> bytes:
     """Each signature holds a NUL, which ends the search of the drivers that look for text."""
     with path.open("rb") as file:
@@ -81,9 +86,8 @@ def _geopackage(path: Path) -> None:
     with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as file:
         # GDAL adds tables and functions that read other files. Plain SQLite knows none of them.
         for (name,) in file.execute(query("uploads.geopackage_tables")).fetchall():
-            quoted = name.replace('"', '""')
-            file.execute(f'SELECT * FROM "{quoted}" LIMIT 0')
-        for row in file.execute("SELECT * FROM gpkg_spatial_ref_sys"):
+            file.execute(query("uploads.geopackage_probe").format(table=name.replace('"', '""')))
+        for row in file.execute(query("uploads.geopackage_systems")):
             _check_crs(path, " ".join(map(str, row)))
 
 
@@ -121,7 +125,7 @@ def _archive(path: Path) -> None:
         with zipfile.ZipFile(path) as archive:
             check_unpacked(path, sum(member.file_size for member in archive.infolist()))
             for member in archive.infolist():
-                name = re.sub(r"[^\w .()+-]", "_", PurePosixPath(member.filename).name)
+                name = plain_name(PurePosixPath(member.filename).name)
                 part = Path(folder) / name
                 if part.suffix.lower() not in MEMBERS or name.startswith("."):
                     continue
