@@ -1,6 +1,13 @@
+import json
+from hashlib import sha256
+
 import pytest
 from shapely import box
 from support import geojson, on_earth, survey_at
+
+from floodloss.columns import Column
+from floodloss.datasets import store
+from floodloss.errors import Failure
 
 SURVEY = """\
 id,event,depth_m,loss,value,storeys,wall,cellar,policy_no,amount paid,street,area
@@ -64,6 +71,29 @@ def test_the_hash_depends_on_the_rows_and_not_on_their_order(survey, ok):
         return ok("dataset", "create", name, "--sql", query)["hash"]
 
     assert hashed("a", "ORDER BY 1") == hashed("b", "ORDER BY 1 DESC") != hashed("c", "LIMIT 2")
+
+
+def test_the_order_and_the_hash_are_those_of_the_rows_as_json(ok, sql):
+    """Seeded splits go by the order, so a change in it would change every result."""
+    query = r"""SELECT * FROM (VALUES
+        (1e22, true, 'Straße "1"', ARRAY['a', 'b, ü'], 0.5), (10, NULL, NULL, NULL, 0.5),
+        (1, false, E'\\', ARRAY[]::text[], 1), (NULL, false, '', ARRAY[NULL], 0),
+        (1.5e-7, true, 'a', ARRAY['a'], 0.1), (1, false, 'Z', ARRAY['a'], 0.1)
+    ) AS given (n, cellar, wall, places, loss_ratio)"""
+    summary = ok("dataset", "create", "d", "--sql", query)
+    stored = sql("SELECT n, cellar, wall, places, loss_ratio FROM datasets.d ORDER BY _row")
+    lines = [json.dumps(list(row.values())) for row in stored]
+    assert lines == sorted(json.dumps(list(row.values())) for row in sql(query))
+    columns = [Column(**column).model_dump() for column in summary["columns"]]
+    assert summary["hash"] == sha256("".join([json.dumps(columns), *lines]).encode()).hexdigest()
+
+
+def test_a_dataset_that_is_replaced_meanwhile_is_not_read_as_the_old_one(ok, db):
+    ok("dataset", "create", "d", "--sql", "SELECT 1.25 AS depth_m, 0.125 AS loss_ratio")
+    old = db.named("datasets", "dataset", "d")
+    ok("dataset", "create", "d", "--sql", "SELECT 2 AS depth_m, 0.5 AS loss_ratio", "--replace")
+    with pytest.raises(Failure, match="replaced"):
+        store.read(db, old)
 
 
 def test_a_dataset_is_frozen_and_readable_under_any_name(survey, ok, sql):

@@ -43,7 +43,7 @@ WHERE survey = ANY(%(surveys)s) AND (unmatched_reason IS NULL OR %(keep_unmatche
 CREATE TABLE datasets.{table} (_row integer PRIMARY KEY, {columns});
 
 -- name: copy
-COPY datasets.{table} FROM STDIN;
+COPY datasets.{table} FROM STDIN (FORMAT binary);
 
 -- name: rows
 SELECT {columns} FROM datasets.{table} ORDER BY _row;

@@ -65,8 +65,7 @@ def create(db: Database, request: CreateDataset) -> Row:
     _check_target(dataset)
     _check_size(dataset)
 
-    rows, digest = store.canonical(dataset)
-    columns = list(dataset.columns.values())
+    dataset, digest = store.canonical(dataset)
     with db.transaction():
         db.reserve("dataset", request.name)
         if request.replace and db.first("datasets.lock", name=request.name):
@@ -76,13 +75,13 @@ def create(db: Database, request: CreateDataset) -> Row:
             name=request.name,
             hash=digest,
             query=sql,
-            columns=json.dumps([column.model_dump() for column in columns]),
-            rows=len(rows),
+            columns=json.dumps([column.model_dump() for column in dataset.columns.values()]),
+            rows=len(dataset.frame),
             synthetic=request.synthetic or any(survey["synthetic"] for survey in sources),
         )
         if not created:
             raise BadInput(f"A dataset named {request.name!r} exists. To swap it, add --replace.")
-        store.write(db, request.name, columns, rows)
+        store.write(db, request.name, dataset)
     unmatched = [survey["name"] for survey in sources if not survey.get("matched_to", True)]
     notes = [f"Survey {name!r} is not matched, so its rows have no measures." for name in unmatched]
     summary = _summary(db.named("datasets", "dataset", request.name), dataset)

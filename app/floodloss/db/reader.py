@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import psycopg
+from psycopg.types.json import set_json_loads
 from psycopg.types.numeric import FloatLoader
+from pydantic_core import from_json
 
 from floodloss.db.connection import Database, Row
 from floodloss.db.logins import reader_url
@@ -41,6 +43,7 @@ def read(
     with psycopg.connect(reader_url(db), client_encoding="utf8", connect_timeout=10) as reader:
         reader.read_only = True
         reader.adapters.register_loader("numeric", FloatLoader)
+        set_json_loads(from_json, reader)
         if reader.execute(query("logins.configure_reader"), [only_survey]).fetchall()[0][0]:
             raise Failure("FLOODLOSS_READER_URL names a login that can read private tables.")
         # A named cursor takes a single query: no second statement, no SET, no DO.
