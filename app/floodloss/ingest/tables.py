@@ -212,8 +212,9 @@ def _under_header(
     while batch := dict(islice(numbered, BATCH_ROWS)):
         overlong += [n for n, row in batch.items() if any(c and c.strip() for c in row[width:])]
         even = [row if len(row) == width else [*row, *blank][:width] for row in batch.values()]
-        frame = pd.DataFrame(even, index=batch, dtype="str")
-        frames.append(frame.apply(lambda cells: cells.str.strip()).replace("", None))
+        flat = pd.Series(pa.array(even, pa.large_list(pa.large_string())).flatten(), dtype="str")
+        flat = flat.str.strip().replace("", None).array
+        frames.append(pd.DataFrame({n: flat[n::width] for n in range(width)}, index=list(batch)))
     if not frames:
         return pd.DataFrame(), pd.Index([])
     cells = pd.concat(frames).astype("str")

@@ -84,8 +84,12 @@ def readings(texts: pd.Series) -> pd.DataFrame:
     {'.': [1.234, nan], ',': [1234.0, -0.5], 'unit': [nan, 'm']}
     """
     plain = pc.utf8_lower(pc.utf8_normalize(pa.array(texts.astype("str")), "NFKC"))
-    parts = pa.table({"": pc.extract_regex(plain, _NUMBER)}).flatten().to_pandas()
-    parts = parts.set_axis(texts.index).rename(columns=lambda name: name[1:])
+    # Most cells are digits alone, and taking them apart would be most of the work.
+    is_bare = pc.match_substring_regex(plain, "^[0-9][0-9.,]*$")
+    groups = pc.extract_regex(pc.if_else(is_bare, None, plain), _NUMBER)
+    parts = pa.table({"": groups}).flatten().to_pandas().rename(columns=lambda name: name[1:])
+    parts["digits"] = parts["digits"].mask(is_bare.to_pandas().eq(True), plain.to_pandas())
+    parts = parts.fillna({name: "" for name in parts if name != "digits"}).set_axis(texts.index)
     spelling = parts["before"].where(parts["before"] != "", parts["after"]).str.strip()
     digits = parts["digits"].where(spelling.isin(["", *UNITS]))
     sign = np.where((parts["sign"] + parts["inner_sign"]).isin(["", "+"]), 1, -1)

@@ -58,8 +58,9 @@ def read(
 def _one_spelling(cells: pd.Series) -> pd.Series:
     """Levels that differ only in case or spacing, all spelled as most rows spell them."""
     tidy = cells.str.replace(r"\s+", " ", regex=True)
-    usual = {level.casefold(): level for level in tidy.value_counts().index[::-1]}
-    return tidy.str.casefold().map(usual).astype("str")
+    spellings = tidy.value_counts().index
+    usual = {level.casefold(): level for level in spellings[::-1]}
+    return tidy.map({level: usual[level.casefold()] for level in spellings}).astype("str")
 
 
 def _infer(cells: pd.Series, notation: Notation) -> Kind:
