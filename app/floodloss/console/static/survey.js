@@ -9,7 +9,8 @@ const STANDARD = {
   loss_ratio: "Loss ratio", loss: "Loss, in money", value: "Building value",
   record_id: "Record id", event: "Event", region: "Region", flood_type: "Flood type",
   lon: "Longitude", lat: "Latitude", x: "Easting (x)", y: "Northing (y)",
-  address: "Whole address", street: "Street", house_number: "House number", postcode: "Postcode", city: "City",
+  address: "Whole address", street: "Street", house_number: "House number",
+  house_suffix: "House number suffix", postcode: "Postcode", city: "City",
 };
 const OWN = {
   predictor: ["A predictor", { predictor: true, private: false }],
