@@ -146,3 +146,13 @@ def test_text_among_stored_numbers_may_have_thousands_points(ok, refused, sql, t
     ok(*command, "--decimal", ",")
     [row] = sql("TABLE report.observations")
     assert (row["depth_m"], row["loss_ratio"]) == (1.125, 0.0005)
+
+
+def test_an_option_for_another_kind_of_file_is_not_ignored(refused, write, tmp_path):
+    path = write("s.csv", "depth_m,loss_ratio\n1,0.5")
+    for option in ("sheet", "layer"):
+        message = refused("load", "survey", path, "--name", "s", f"--{option}", "2013")
+        assert f"`{option}` is only for" in message
+    pd.read_csv(path).to_parquet(typed := tmp_path / "s.parquet")
+    mapping = write("m.toml", "encoding = 'cp1250'")
+    assert "`encoding`" in refused("load", "survey", typed, "--name", "s", "--mapping", mapping)

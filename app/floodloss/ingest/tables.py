@@ -53,6 +53,7 @@ class Table:
 
 def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
     suffix = path.suffix.lower()
+    _refuse_unused(path, options)
     try:
         if suffix in vectors.PARQUET:
             sizes.check_parquet(path)
@@ -72,6 +73,16 @@ def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
     if table.cells.empty:
         raise BadInput(f"{path.name} has no rows of data.")
     return table
+
+
+def _refuse_unused(path: Path, options: TableOptions) -> None:
+    for option, files, suffixes in (
+        ("sheet", "workbooks", WORKBOOKS),
+        ("layer", "GIS files", vectors.SUFFIXES),
+        ("encoding", "text tables, such as CSV", DELIMITED),
+    ):
+        if getattr(options, option) and path.suffix.lower() not in suffixes:
+            raise BadInput(f"`{option}` is only for {files}. Leave it out for {path.name}.")
 
 
 def _delimited(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
