@@ -51,7 +51,9 @@ def _kind_of(db: Database, name: str) -> str:
     names = {kind: [row["name"] for row in listed(db)] for kind, (listed, _) in KINDS.items()}
     kinds = [kind for kind in KINDS if name in names[kind]]
     if not kinds:
-        raise unknown(" or ".join(KINDS), name, {each for own in names.values() for each in own})
+        raise unknown(
+            "study, model or assessment", name, {each for own in names.values() for each in own}
+        )
     if len(kinds) > 1:
         raise BadInput(f"{name!r} names more than one thing. Add --kind {' or '.join(kinds)}.")
     return kinds[0]

@@ -264,10 +264,10 @@ def test_a_levee_and_raised_floors(town, ok, refused, tmp_path):
     assert town.column("loss", of="raised") == approx([0] * 3 + [400] * 3)
     assert town.column("depth_m", of="raised") == [1] * 3 + [2] * 3
     town.assess("--currency", "USD", hazards=["open10"], name="dollars")
-    assert "currency differs" in refused("assessment", "compare", "a", "dollars")
+    assert "their currency is" in refused("assessment", "compare", "a", "dollars")
     town.build(over(1), over(0), name="renumbered")
     town.assess(hazards=["open10"], on="renumbered", name="other")
-    assert "no building in common" in refused("assessment", "compare", "a", "other")
+    assert "known loss in both" in refused("assessment", "compare", "a", "other")
 
 
 def test_a_comparison_says_what_its_annual_damage_lacks(town, ok):

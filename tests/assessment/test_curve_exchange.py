@@ -78,7 +78,7 @@ def test_climadas_two_factors_are_interpolated_apart(ok, db, refused, tmp_path):
     command = ("curves", "import", tmp_path / "c.xlsx", "--name", "c", "--format", "climada")
     assert "RF/1 or TC/1" in refused(*command, "--curve", 1)
     assert "no curve named '7'" in refused(*command, "--curve", 7)
-    assert "no unit of depth" in refused(*command, "--curve", "roof")
+    assert "which is no length" in refused(*command, "--curve", "roof")
     ok(*command, "--curve", "home")
     depths = np.linspace(0, 2, 37)
     assert ratios(db, "c", depths) == pytest.approx((depths / 2) ** 2, abs=1.01e-4)

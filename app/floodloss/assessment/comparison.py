@@ -30,7 +30,9 @@ def compare(db: Database, request: Compare) -> Row:
         for one, other in zip(pairs["hazards_before"], pairs["hazards_after"], strict=True)
     ]
     if not any(row["compared"] for row in changes):
-        raise BadInput("The assessments know the loss of no building in common.")
+        raise BadInput(
+            "No building has a known loss in both assessments, so nothing can be compared."
+        )
     notes, annual = [], None
     if before["ead_convention"] and after["ead_convention"]:
         annual = _sums(db, "annual_by_building", pairs)
@@ -75,7 +77,10 @@ def _pairs(before: Row, after: Row) -> Row:
     """Maps are paired by name, and else by return period. Two lone maps are always a pair."""
     for setting in MONEY:
         if before[setting] and after[setting] and before[setting] != after[setting]:
-            raise BadInput(f"Their {setting} differs: {before[setting]} and {after[setting]}.")
+            raise BadInput(
+                f"The assessments' money cannot be compared: their {setting} is {before[setting]} "
+                f"in one, and {after[setting]} in the other."
+            )
     left, right = list(before["totals"]), list(after["totals"])
     found = [(left.pop(), right.pop())] if len(left) == len(right) == 1 else []
     for shared in ("hazard", "return_period"):

@@ -35,7 +35,7 @@ def changes(
 
 def _require_results(db: Database, name: str, annual: bool) -> None:
     if not summary.finished(db, name)["ead_convention"] and annual:
-        raise BadInput(f"Assessment {name!r} has no expected annual damage.")
+        raise BadInput(f"Assessment {name!r} {summary.NO_ANNUAL}")
 
 
 def _read(db: Database, name: str, parameters: Row) -> AbstractContextManager[reader.Result]:

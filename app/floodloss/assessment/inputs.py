@@ -58,11 +58,11 @@ class Finder:
         if request.per_storey:
             if STOREYS in found and found[STOREYS].kind != "number":
                 raise BadInput(
-                    "The model's storeys are no number, so --per-storey cannot use them."
+                    "The model does not take storeys as a number, so --per-storey cannot use them."
                 )
             found[STOREYS] = self._find(Column(name=STOREYS, kind="number", role="other"), True)
         if VALUE in {*request.use, *request.constants}:
-            raise BadInput("Values come from --value-per-m2 or --value-column.")
+            raise BadInput("Give values with --value-per-m2 or --value-column, not --set or --use.")
         if request.value_column is not None:
             found[VALUE] = self._attribute(STANDARD[VALUE], request.value_column, is_vital=False)
         for name in sorted({*request.use, *request.constants, *request.fill} - found.keys()):
@@ -71,9 +71,13 @@ class Finder:
             raise BadInput(f"Nothing uses {name!r}: {request.model} takes {names}.{hint}")
         for name in request.fill:
             if found[name].origin != "attribute":
-                raise BadInput(f"--fill is for gaps in an attribute, and {name} is none.")
+                raise BadInput(
+                    f"--fill is for gaps in a building attribute, and {name} comes from none."
+                )
         if not any(each.source in DEPTHS for each in found.values()):
-            self.notes.append("The model takes no depth: it only learns which buildings are wet.")
+            self.notes.append(
+                "The model takes no depth: the maps only tell which buildings are wet."
+            )
         self.notes = list(dict.fromkeys(self.notes))
         return list(found.values())
 
@@ -199,4 +203,4 @@ def _checked(column: Column, constant: Scalar) -> str:
 def _check_range(name: str, value: float | None, subject: str) -> None:
     if name in RANGES and value is not None and not RANGES[name][0] <= value <= RANGES[name][1]:
         low, high = RANGES[name]
-        raise BadInput(f"{subject} {value:g}, and {name} lies between {low:g} and {high:g}.")
+        raise BadInput(f"{subject} {value:g}, but {name} must lie between {low:g} and {high:g}.")

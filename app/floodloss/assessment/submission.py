@@ -95,5 +95,5 @@ def _annual(
         return convention.weights(periods), convention.describe(periods), []
     note = f"There is no expected annual damage: {lack}."
     if convention != Convention():
-        raise BadInput(f"{note} Leave out the options for it.")
+        raise BadInput(f"{note} Leave out the options for annual damage, such as --protection.")
     return [None] * len(periods), None, [note] if len(periods) > 1 else []

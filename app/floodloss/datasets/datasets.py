@@ -58,7 +58,11 @@ def create(db: Database, request: CreateDataset) -> Row:
     sql = request.sql or _query_of_surveys(db, request, surveys)
     frame, types = _fetch(db, sql)
     if frame.empty:
-        raise BadInput("The query gives no rows." if request.sql else "No observation has matched.")
+        raise BadInput(
+            "The query gives no rows."
+            if request.sql
+            else "No observation has matched a building. Match again, or add --keep-unmatched."
+        )
     sources = provenance.sources(db, sql, frame, surveys)
     dataset = roles.describe(frame, types, sources)
     dataset = roles.assign(dataset, request.roles(), only_these_predict=bool(request.features))

@@ -45,7 +45,10 @@ def reader_url(db: Database) -> str:
 def create(db: Database, name: str, replace: bool = False) -> Row:
     """Make a person's login, and return how to connect. Only the password's hash is stored."""
     if not re.fullmatch(r"(?!pg_|(public|none)$)[a-z][a-z0-9_]{0,62}", name):
-        raise BadInput("A login's name has small letters, digits and _, and is not reserved.")
+        raise BadInput(
+            "A login's name has only a to z, digits and _, and starts with a letter. "
+            "PostgreSQL keeps public, none, and names that start with pg_."
+        )
     if not db.one("logins.privileges")["may_create_roles"]:
         raise Failure("This database user may not create logins. Ask the database's administrator.")
     password = secrets.token_urlsafe(24)

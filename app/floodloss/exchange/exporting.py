@@ -70,10 +70,12 @@ def _own_curve(db: Database, model: Model, request: ExportCurve) -> tuple[DepthC
     if request.buildings and request.dataset:
         raise BadInput("Give --buildings or --dataset, not both.")
     if not request.buildings and described.keys() - {"model"}:
-        raise BadInput("The options that describe buildings need --buildings.")
+        raise BadInput("Options such as --set, --use and --value-per-m2 need --buildings.")
     if model.card.learner == "table":
         if request.buildings or request.dataset:
-            raise BadInput(f"{request.model} is the same for all buildings. Name no stock.")
+            raise BadInput(
+                f"{request.model} is one curve for all: leave out --buildings and --dataset."
+            )
         return typical, None
     if request.buildings:
         frame, about = _buildings(db, model, request), f"the buildings of {request.buildings}"
@@ -112,7 +114,10 @@ def _for_tool(own: DepthCurve, name: str, request: ExportCurve) -> tuple[Curve, 
     datum, floor = DATUMS[request.format], request.floor_height_m
     if own.column == COLUMNS[datum]:
         if floor is not None:
-            raise BadInput(f"Both measure depths from the {datum}: leave out --floor-height.")
+            raise BadInput(
+                f"{request.model} and {request.format} both measure depths from the {datum}: "
+                "leave out --floor-height."
+            )
     elif datum == "ground":
         if floor is None:
             raise BadInput(

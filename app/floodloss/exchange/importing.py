@@ -41,7 +41,7 @@ def import_curve(db: Database, path: Path, request: ImportCurve) -> Row:
 def _unit(curve: Curve, given: str | None, file: str) -> str:
     stated = UNITS.get(curve.unit.lower()) if curve.unit else None
     if curve.unit and stated not in METRES:
-        raise BadInput(f"Curve {curve.name} is over {curve.unit}, which is no unit of depth.")
+        raise BadInput(f"Curve {curve.name} gives its depths in {curve.unit}, which is no length.")
     if given and stated and given != stated:
         raise BadInput(f"{file} gives its depths in {stated}, not {given}. Mend one of the two.")
     if not (unit := given or stated):

@@ -40,14 +40,27 @@ def find(db: Database, job_id: int | None) -> Row:
     raise NotFound("There are no jobs yet." if job_id is None else f"There is no job {job_id}.")
 
 
+def unfinished(lack: str, owner: Row) -> BadInput:
+    """The error for using a study, model or assessment, which has a `job_id` and its `status`."""
+    verb = "wait" if owner["status"] in ACTIVE else "retry"
+    return BadInput(
+        f"{lack}: its job's status is {owner['status']}. "
+        f"Try `floodloss jobs {verb} {owner['job_id']}`."
+    )
+
+
 def cancel(db: Database, job_id: int) -> Row:
     if not db.run("jobs.end", id=job_id, status="cancelled", error=None).rowcount:
-        raise BadInput(f"Job {job_id} cannot be cancelled: it is {find(db, job_id)['status']}.")
+        status = find(db, job_id)["status"]
+        raise BadInput(f"Job {job_id} has ended already: its status is {status}.")
     return find(db, job_id)
 
 
 def retry(db: Database, job_id: int) -> Row:
     """Take up a failed or cancelled job again. Its finished units stand."""
     if not db.one("jobs.retry", id=job_id)["retried"]:
-        raise BadInput(f"Job {job_id} cannot be retried: it is {find(db, job_id)['status']}.")
+        raise BadInput(
+            f"Only a failed or cancelled job can be retried. The status of job {job_id} is "
+            f"{find(db, job_id)['status']}."
+        )
     return find(db, job_id)

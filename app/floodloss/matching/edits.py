@@ -58,7 +58,10 @@ def _columns(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
         raise BadInput(f"{path.name} has no column record_id.")
     # Without these, every point of an export would count as moved and be taken for certain.
     if "reason" in cells and "status" in cells and not set(EXPORTED) <= set(cells):
-        raise BadInput(f"{path.name} lacks the export's columns {' and '.join(EXPORTED)}.")
+        raise BadInput(
+            f"{path.name} lacks the export's columns {' and '.join(EXPORTED)}, which tell which "
+            "points were moved. Export it again, and keep them."
+        )
     cells = cells.reindex(columns=[*COLUMNS, *EXPORTED]).astype("str")
     for name in ("source_id", "exclude", "lon", "lat", *EXPORTED):
         cells[name] = cells[name].mask(cells[name].str.lower().isin(values.MISSING))

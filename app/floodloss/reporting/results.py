@@ -13,6 +13,7 @@ from floodloss.columns import POOL, Column
 from floodloss.db import Database, Row
 from floodloss.db.queries import query
 from floodloss.errors import BadInput
+from floodloss.jobs.lifecycle import unfinished
 from floodloss.reporting.privacy import identifies
 
 CAVEATS = {
@@ -118,12 +119,8 @@ def reading(db: Database, name: str) -> Iterator[Results]:
     with db.transaction():
         db.run("report.snapshot")
         study = db.named("studies", "study", name)
-        if (status := study["status"]) != "succeeded":
-            verb = "wait" if status in ("queued", "running") else "retry"
-            raise BadInput(
-                f"Study {name!r} has no results to report: its status is {status}. "
-                f"Try `floodloss jobs {verb} {study['job_id']}`."
-            )
+        if study["status"] != "succeeded":
+            raise unfinished(f"Study {name!r} has no results to report", study)
         dataset = db.one("report.dataset", dataset=study["dataset"])
         columns = {column["name"]: Column(**column) for column in dataset["columns"]}
         results = Results(db, study, dataset["rows"], columns)

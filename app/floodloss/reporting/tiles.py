@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from floodloss.db import Database, Row
 from floodloss.db.queries import query
 from floodloss.errors import BadInput, unknown
+from floodloss.reporting.assessment.summary import NO_ANNUAL
 from floodloss.requests import Request
 
 MOST_FOOTPRINTS = 8000
@@ -73,11 +74,11 @@ def losses(db: Database, assessment: str, hazard: str | None, measure: str) -> L
         db.named("assessments", "assessment", assessment)
         raise BadInput(f"Assessment {assessment!r} has no results yet.")
     if (hazard is None) != (measure == "ead"):
-        raise BadInput("Give a hazard for every measure but ead.")
+        raise BadInput("Give a hazard, unless the measure is ead, which covers all of them.")
     if not (chosen := maps.get(hazard or next(iter(maps)))):
         raise unknown("hazard", str(hazard), maps)
     if measure == "ead" and chosen["ead_weight"] is None:
-        raise BadInput(f"Assessment {assessment!r} has no expected annual damage.")
+        raise BadInput(f"Assessment {assessment!r} {NO_ANNUAL}")
     features = sql.SQL(query("maps.annual_losses" if measure == "ead" else "maps.losses")).format(
         measure=sql.Identifier(measure),
         ids=[row["assessed_id"] for row in maps.values()],

@@ -48,7 +48,7 @@ def _checked(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if is_crs and not _BY_CODE.fullmatch(
             json.dumps(value, sort_keys=True, separators=(",", ":"))
         ):
-            raise BadInput("An uploaded GeoJSON file names its CRS by a code, such as EPSG:25832.")
+            raise BadInput("An uploaded GeoJSON file must name its CRS by a code, like EPSG:25832.")
     members = dict(pairs)
     is_bulky = "coordinates" in members or "geometry" in members
     return {"type": members.get("type")} if is_bulky else members

@@ -23,7 +23,7 @@ class OfUpload(Request):
         """The definition of a CRS can name files."""
         crs = getattr(getattr(self, "mapping", self), "crs", None)
         if crs and not re.fullmatch(r"[A-Za-z_0-9]+:[A-Za-z]*[0-9]+", crs):
-            raise ValueError("crs is a code, such as EPSG:25832")
+            raise ValueError("crs must be a code, such as EPSG:25832")
         return self
 
     def upload_ids(self) -> list[int]:

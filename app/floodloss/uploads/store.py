@@ -24,7 +24,7 @@ def scratch(name: str) -> Iterator[Path]:
     """A place for a file, alone in its folder, under a name that means nothing special to GDAL."""
     plain = vetting.plain_name(name).lstrip(". -")
     if not plain or len(plain.encode()) > 200:
-        raise BadInput("A file's name has 1 to 200 bytes.")
+        raise BadInput("Give the file a name of 1 to 200 bytes, such as survey.csv.")
     with scratch_folder() as folder:
         yield folder / plain
 

@@ -111,7 +111,7 @@ def _band(dataset: Any, name: str, band: int | None) -> int:
     if (band := band or 1) > dataset.count:
         raise BadInput(f"{name} has no band {band}: it has {dataset.count}.")
     if dataset.dtypes[band - 1].startswith("complex"):
-        raise BadInput(f"{name} holds complex numbers.")
+        raise BadInput(f"{name} holds complex numbers, which cannot be depths or levels.")
     return band
 
 

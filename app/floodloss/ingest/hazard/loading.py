@@ -110,7 +110,7 @@ def _check(request: LoadHazard, terrain: Path | None, further: Mapping[str, Path
     if further.keys() != request.further.keys():
         raise BadInput("Each further raster needs both a unit and a file.")
     if taken := sorted(further.keys() & STANDARD.keys()):
-        raise BadInput(f"{taken[0]} cannot come from a further raster. Choose another name.")
+        raise BadInput(f"{taken[0]} is a standard column. Give that further raster another name.")
     said = [*set(request.nodata), *set(request.dry), *set(request.keep)]
     if twice := [code for code in said if said.count(code) > 1]:
         raise BadInput(f"Give {twice[0]:g} to only one of --nodata, --dry and --keep.")

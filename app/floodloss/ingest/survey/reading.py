@@ -176,7 +176,8 @@ def _standard(
             frame[name], found = quantities.amounts(source, notation, faults)
             if len(currencies := currencies | found) > 1:
                 raise BadInput(
-                    f"Losses and values are in {' and '.join(sorted(currencies))}. Use one."
+                    f"Losses and values are in {' and '.join(sorted(currencies))}. "
+                    "Convert them to one currency."
                 )
         elif name in GROUPS:
             frame[name] = attributes.levels(source, None, faults)

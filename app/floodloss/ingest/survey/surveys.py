@@ -38,7 +38,7 @@ class LoadSurvey(Request):
         if self.preset and (mapping.columns or mapping.depth_unit or mapping.loss_unit):
             raise ValueError("--preset sets the columns and their units: leave those options out")
         if self.depth_from and (self.preset or self.mode == "correct"):
-            raise ValueError("--depth-from goes with neither --preset nor --correct")
+            raise ValueError("--depth-from cannot be used with --preset or --correct")
         if bool(self.depth_from) != bool(self.depth_under) + self.depth_at_point:
             raise ValueError(
                 "--depth-from goes with either --depth-under BUILDINGS, for the deepest water "
@@ -164,6 +164,6 @@ def _refuse_if_useless(faults: Faults, request: LoadSurvey) -> None:
     reasons = faults.reasons.dropna()
     if request.mode == "correct" and len(reasons):
         # Setting the row aside would throw away the record that it was to correct.
-        raise BadInput(f"Row {reasons.index[0]} is no sound correction: {reasons.iloc[0]}.")
+        raise BadInput(f"Nothing was corrected. In row {reasons.index[0]}, {reasons.iloc[0]}.")
     if not faults.sound.any():
         raise BadInput(f"No row can be used. In row {reasons.index[0]}, {reasons.iloc[0]}.")

@@ -3,13 +3,14 @@
 from itertools import pairwise
 
 from floodloss.db import Database, Row
-from floodloss.errors import BadInput
+from floodloss.jobs.lifecycle import unfinished
 
 SAMPLINGS = {
     "max": "the deepest water under the footprint",
     "mean": "the mean of the wet cells under the footprint, with the loss scaled by the wet share",
     "point": "the water at one point inside the footprint",
 }
+NO_ANNUAL = "has no expected annual damage, which needs maps of two return periods or more."
 COUNTED = {
     "left_out": "Buildings left out as not residential: {}. Use --all-buildings to take them in.",
     "no_data": "Buildings off the map or on cells with no data: {}. Their loss is unknown, and is "
@@ -34,7 +35,7 @@ def describe(db: Database, name: str) -> Row:
 
 def finished(db: Database, name: str) -> Row:
     if (assessment := describe(db, name))["status"] != "succeeded":
-        raise BadInput(f"Assessment {name!r} has no results: it is {assessment['status']}.")
+        raise unfinished(f"Assessment {name!r} has no results", assessment)
     return assessment
 
 
