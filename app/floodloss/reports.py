@@ -10,9 +10,9 @@ from floodloss.errors import BadInput, unknown
 from floodloss.models import model_page, store
 from floodloss.reporting import study_page
 from floodloss.reporting.assessment import page as assessment_page
-from floodloss.reporting.export import drafting
 from floodloss.reporting.page import Page
 from floodloss.requests import Name, Request
+from floodloss.scratch import drafting
 
 # For each kind: all that there are, and the page of one.
 KINDS: dict[str, tuple[Callable[[Database], list[Row]], Callable[[Database, str], Page]]] = {
@@ -51,7 +51,9 @@ def _kind_of(db: Database, name: str) -> str:
     names = {kind: [row["name"] for row in listed(db)] for kind, (listed, _) in KINDS.items()}
     kinds = [kind for kind in KINDS if name in names[kind]]
     if not kinds:
-        raise unknown(" or ".join(KINDS), name, {each for own in names.values() for each in own})
+        raise unknown(
+            "study, model or assessment", name, {each for own in names.values() for each in own}
+        )
     if len(kinds) > 1:
         raise BadInput(f"{name!r} names more than one thing. Add --kind {' or '.join(kinds)}.")
     return kinds[0]

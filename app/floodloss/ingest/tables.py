@@ -53,6 +53,7 @@ class Table:
 
 def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
     suffix = path.suffix.lower()
+    _refuse_unused(path, options)
     try:
         if suffix in vectors.PARQUET:
             sizes.check_parquet(path)
@@ -72,6 +73,16 @@ def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
     if table.cells.empty:
         raise BadInput(f"{path.name} has no rows of data.")
     return table
+
+
+def _refuse_unused(path: Path, options: TableOptions) -> None:
+    for option, files, suffixes in (
+        ("sheet", "workbooks", WORKBOOKS),
+        ("layer", "GIS files", vectors.SUFFIXES),
+        ("encoding", "text tables, such as CSV", DELIMITED),
+    ):
+        if getattr(options, option) and path.suffix.lower() not in suffixes:
+            raise BadInput(f"`{option}` is only for {files}. Leave it out for {path.name}.")
 
 
 def _delimited(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
@@ -212,8 +223,9 @@ def _under_header(
     while batch := dict(islice(numbered, BATCH_ROWS)):
         overlong += [n for n, row in batch.items() if any(c and c.strip() for c in row[width:])]
         even = [row if len(row) == width else [*row, *blank][:width] for row in batch.values()]
-        frame = pd.DataFrame(even, index=batch, dtype="str")
-        frames.append(frame.apply(lambda cells: cells.str.strip()).replace("", None))
+        flat = pd.Series(pa.array(even, pa.large_list(pa.large_string())).flatten(), dtype="str")
+        flat = flat.str.strip().replace("", None).array
+        frames.append(pd.DataFrame({n: flat[n::width] for n in range(width)}, index=list(batch)))
     if not frames:
         return pd.DataFrame(), pd.Index([])
     cells = pd.concat(frames).astype("str")
