@@ -11,14 +11,14 @@ from psycopg.errors import ForeignKeyViolation
 from floodloss.db import Database, Row
 from floodloss.db.queries import query
 from floodloss.errors import BadInput, unknown
-from floodloss.jobs.lifecycle import ACTIVE
+from floodloss.jobs.lifecycle import unfinished
 from floodloss.learning.grown import GrownForest
 from floodloss.models import files, findings, tabulated
 from floodloss.models.built_in import JRC
 from floodloss.models.card import Card
 from floodloss.models.model import Model
-from floodloss.reporting.export import drafting
 from floodloss.requests import Name, Request
+from floodloss.scratch import drafting
 
 CACHED_MODELS = 4
 
@@ -34,11 +34,7 @@ def find(db: Database, name: str) -> Row:
         return {"id": None, "name": name, "hash": None, "job_id": None, "card": card}
     stored = _named(db, name)
     if stored["hash"] is None:
-        verb = "wait" if stored["status"] in ACTIVE else "retry"
-        raise BadInput(
-            f"Model {name!r} is not trained: its job's status is {stored['status']}. "
-            f"Try `floodloss jobs {verb} {stored['job_id']}`."
-        )
+        raise unfinished(f"Model {name!r} is not trained", stored)
     return stored
 
 
