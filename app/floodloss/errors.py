@@ -1,6 +1,6 @@
 """The errors that users are meant to read: one message, no traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -14,6 +14,22 @@ class BadInput(Failure):
 
 class NotFound(BadInput):
     """Nothing has the name or id that the user gave."""
+
+
+class BadSettings(BadInput):
+    """Each fault is a setting's path in the request, and what is wrong with it."""
+
+    def __init__(self, faults: Iterable[tuple[Sequence[str], str]]) -> None:
+        super().__init__(list(faults))
+
+    def __str__(self) -> str:
+        return "; ".join(
+            f"{'.'.join(place)}: {problem}" if place else problem for place, problem in self.faults
+        )
+
+    @property
+    def faults(self) -> list[tuple[Sequence[str], str]]:
+        return list(self.args[0])
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> NotFound:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from floodloss.errors import BadInput
+from floodloss.errors import BadInput, BadSettings
 from floodloss.text import decode
 
 # PostgreSQL cuts longer identifiers, and names become those of tables and columns.
@@ -47,7 +47,7 @@ class Request(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             faults = [fault for fault in error.errors() if not _is_other_form(fault)]
-            raise BadInput("; ".join(map(in_words, faults or error.errors()))) from error
+            raise BadSettings(map(_explained, faults or error.errors())) from error
 
     @classmethod
     def from_toml(cls, path: Path) -> Self:
@@ -68,6 +68,10 @@ def _names_a_form(part: int | str) -> bool:
 
 def in_words(fault: Mapping[str, Any]) -> str:
     """The setting and what is wrong with it, without pydantic's own terms."""
+    return str(BadSettings([_explained(fault)]))
+
+
+def _explained(fault: Mapping[str, Any]) -> tuple[list[str], str]:
     place = [str(part) for part in fault["loc"] if not _names_a_form(part)]
     about = fault.get("ctx", {})
     match fault["type"]:
@@ -82,4 +86,4 @@ def in_words(fault: Mapping[str, Any]) -> str:
             problem = "is missing"
         case _:
             problem = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
-    return f"{'.'.join(place)}: {problem}" if place else problem
+    return place, problem

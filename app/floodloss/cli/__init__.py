@@ -32,12 +32,15 @@ from floodloss.cli import (
     surveys,
     tokens,
 )
-from floodloss.cli.options import group
-from floodloss.cli.output import print_error, use_utf8
+from floodloss.cli.output import print_error, set_up
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput, Failure
 
-app = group("Learn flood damage from surveys and building footprints. Try `floodloss demo`.")
-load = group("Load a file: buildings, a survey, a hazard, regions, attributes or corrections.")
+app = App(
+    "Learn flood damage from surveys and building footprints, and apply it to flood maps.\n\n"
+    "Try `floodloss demo`. Add --help to any command for its options."
+)
+load = App("Load a file: buildings, a survey, a hazard, regions, attributes or corrections.")
 load.command("buildings")(buildings.load)
 load.command("survey")(surveys.load)
 load.command("regions")(regions.load)
@@ -46,33 +49,23 @@ load.command("attributes")(building_attributes.load)
 load.command("corrections")(corrections.load)
 
 
-def _add(panel: str, *commands: Callable[..., None]) -> None:
+def _add(section: str, *commands: Callable[..., None], **groups: App) -> None:
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(rich_help_panel=section)(command)
+    for name, group in groups.items():
+        app.add_typer(group, name=name, rich_help_panel=section)
 
 
-_add("Work", demo.demo, match.match, assessments.assess, sql.sql, report.report)
-_add("Work", models.train, models.predict, models.recalibrate)
+_add("Start here", demo.demo, load=load)
+_add("Learn from surveys", match.match, dataset=datasets.app, study=studies.app)
+_add("Learn from surveys", models.train, models.recalibrate)
+_add("Estimate losses", models.predict, assessments.assess, report.report)
+_add("What is stored", sql.sql, buildings=buildings.app, regions=regions.app, survey=surveys.app)
+_add("What is stored", corrections=corrections.app, hazard=hazards.app, model=models.app)
+_add("What is stored", curve=curves.app, assessment=assessments.app, jobs=jobs.app)
 _add("The local stack", stack.up, stack.down, stack.status, stack.doctor)
 _add("Deployment", processes.serve, processes.worker, processes.migrate)
-_add("Deployment", backups.backup, backups.restore)
-for name, subcommands in {
-    "load": load,
-    "buildings": buildings.app,
-    "survey": surveys.app,
-    "regions": regions.app,
-    "corrections": corrections.app,
-    "dataset": datasets.app,
-    "study": studies.app,
-    "models": models.app,
-    "hazard": hazards.app,
-    "assessment": assessments.app,
-    "curves": curves.app,
-    "jobs": jobs.app,
-}.items():
-    app.add_typer(subcommands, name=name, rich_help_panel="Work")
-app.add_typer(logins.app, name="login", rich_help_panel="Deployment")
-app.add_typer(tokens.app, name="token", rich_help_panel="Deployment")
+_add("Deployment", backups.backup, backups.restore, login=logins.app, token=tokens.app)
 
 
 @app.callback(invoke_without_command=True)
@@ -83,7 +76,7 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
 
 
 def main() -> None:
-    use_utf8()
+    set_up()
     try:
         app(prog_name="floodloss")
     except Exception as error:

@@ -1,15 +1,22 @@
 """assess, and the commands for assessments."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from floodloss.cli import jobs
-from floodloss.cli.options import Detach, Json, Output, Replace, database, group
-from floodloss.cli.output import Row, done, label, notes, say, show, table
-from floodloss.cli.sql import deliver
+from floodloss.cli import assessment_summary, jobs
+from floodloss.cli.options import (
+    Detach,
+    Json,
+    Name,
+    NewName,
+    Output,
+    Replace,
+    database,
+    output_option,
+)
+from floodloss.cli.output import deliver, done, show
 from floodloss.cli.stocktaking import (
     MODEL,
     VALUES,
@@ -23,23 +30,29 @@ from floodloss.cli.stocktaking import (
     option,
     stocktaking,
 )
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
-app = group("Show, compare, export and delete assessments.")
+app = App("Show, compare, export and delete assessments.")
 
 
 ANNUAL = "Expected annual damage"
 
 
 def assess(
-    name: Annotated[str, typer.Argument(help="The name to keep the results under.")],
-    buildings: Annotated[str, typer.Option(help="The building collection.")],
-    hazard: Annotated[
+    name: NewName,
+    buildings: Annotated[str, typer.Option(help="The name that you loaded the buildings under.")],
+    hazards: Annotated[
         list[str],
-        typer.Option(help="A loaded flood map. Several with return periods give annual damage."),
+        typer.Option(
+            "--hazard",
+            metavar="HAZARD...",
+            help="Loaded flood maps. Several with return periods give annual damage.",
+        ),
     ],
-    model: Annotated[str, typer.Option(help="Your own, or one such as jrc-europe.")],
-    more_hazards: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="HAZARD")] = None,
+    model: Annotated[
+        str, typer.Option(help="Your own, or one such as jrc-europe: see `floodloss model list`.")
+    ],
     all_buildings: AllBuildings = False,
     value_per_m2: ValuePerM2 = None,
     per_storey: PerStorey = False,
@@ -51,10 +64,13 @@ def assess(
     basis: Annotated[
         str | None, option(VALUES, "A label: replacement, depreciated or market.")
     ] = None,
-    constant: Constants = None,
+    constants: Constants = None,
     use: Use = None,
     fill: Fill = None,
-    raise_floors: Annotated[float, option(MODEL, "Raise every building by these metres.")] = 0,
+    raise_floors_m: Annotated[
+        float,
+        option(MODEL, "Raise every building by this much.", "--raise-floors", metavar="METRES"),
+    ] = 0,
     sampling: Annotated[
         str | None,
         option(
@@ -66,40 +82,52 @@ def assess(
         option(
             MODEL,
             "The chance that a wet building is damaged: 0.8, or by depth in metres: 0:0.3,1:1.",
+            metavar="P",
         ),
     ] = None,
     interpolation: Annotated[
-        str, option(ANNUAL, "Of loss between the maps' probabilities: linear or log.")
+        str,
+        option(
+            ANNUAL, "How loss runs between the maps' probabilities: linear or log.", metavar="RULE"
+        ),
     ] = "linear",
-    tail: Annotated[bool, option(ANNUAL, "Rarer floods lose as much as the rarest map.")] = True,
+    tail: Annotated[
+        bool,
+        option(ANNUAL, "Whether floods rarer than the last map lose as much as it, or nothing."),
+    ] = True,
     no_loss_at: Annotated[
-        float | None, option(ANNUAL, "The loss rises from 0 at this return period.")
+        float | None,
+        option(ANNUAL, "The loss rises from 0 at this return period.", metavar="YEARS"),
     ] = None,
     protection: Annotated[
-        float | None, option(ANNUAL, "Floods more frequent than this return period lose nothing.")
+        float | None,
+        option(
+            ANNUAL, "Floods more frequent than this return period lose nothing.", metavar="YEARS"
+        ),
     ] = None,
     replace: Replace = False,
     detach: Detach = False,
     json: Json = False,
 ) -> None:
-    """Apply a model to flood maps: the loss of each building, and expected annual damage."""
+    """Apply a model to flood maps: the loss of each building, and expected annual damage.
+
+    Say what the buildings are worth, with --value-per-m2 or --value-column.
+    """
     from floodloss.assessment import submission
     from floodloss.assessment.request import Assess
-    from floodloss.cli import waiting
-    from floodloss.jobs import lifecycle
     from floodloss.reporting.assessment import summary
 
     by_depth = damage_probability and ":" in damage_probability
     request = Assess.of(
         name=name,
         buildings=buildings,
-        hazards=[*hazard, *(more_hazards or ())],
+        hazards=hazards,
         model=model,
-        **stocktaking(all_buildings, value_per_m2, per_storey, value_column, constant, use, fill),
+        **stocktaking(all_buildings, value_per_m2, per_storey, value_column, constants, use, fill),
         currency=currency,
         price_year=price_year,
         basis=basis,
-        raise_floors_m=raise_floors,
+        raise_floors_m=raise_floors_m,
         sampling=sampling,
         damage_probability=[pair.split(":") for pair in str(damage_probability).split(",")]
         if by_depth
@@ -110,13 +138,9 @@ def assess(
     )
     with database() as db:
         queued = submission.submit(db, request)
-        if detach:
-            waiting.dispatch(db)
-            show(lifecycle.find(db, queued["job_id"]) | queued, json, jobs.render)
-            return
-    finished = waiting.wait(queued["job_id"])
-    with database() as db:
-        show({**finished, **summary.describe(db, name)}, json, _render)
+    if finished := jobs.follow(detach, json, **queued):
+        with database() as db:
+            show({**finished, **summary.describe(db, name)}, json, assessment_summary.render)
 
 
 @app.command("list")
@@ -127,20 +151,18 @@ def list_(json: Json = False) -> None:
 
 
 @app.command("show")
-def show_(name: str, json: Json = False) -> None:
+def show_(name: Name, json: Json = False) -> None:
     """Show an assessment's totals."""
     from floodloss.reporting.assessment import summary
 
     with database() as db:
-        show(summary.describe(db, name), json, _render)
+        show(summary.describe(db, name), json, assessment_summary.render)
 
 
 @app.command("export")
 def export_(
-    name: str,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", dir_okay=False, help=".gpkg, .parquet, .csv or .xlsx.")
-    ],
+    name: Name,
+    output: Annotated[Path, output_option("A .gpkg, .parquet, .csv or .xlsx file.")],
     what: Annotated[
         str, typer.Option("--table", help="losses, totals, regions, annual or annual-regions.")
     ] = "losses",
@@ -155,8 +177,8 @@ def export_(
 
 @app.command()
 def compare(
-    before: str,
-    after: str,
+    before: Annotated[str, typer.Argument(help="The assessment to start from.")],
+    after: Annotated[str, typer.Argument(help="The one with the measure, such as a levee.")],
     output: Output = None,
     annual: Annotated[
         bool, typer.Option("--annual", help="Write expected annual damage, not each map's loss.")
@@ -174,60 +196,14 @@ def compare(
             with export.changes(db, request, annual) as result:
                 deliver(result, output, json)
         else:
-            show(comparison.compare(db, request), json, _render_comparison)
+            show(comparison.compare(db, request), json, assessment_summary.render_comparison)
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete an assessment with its job and results."""
     from floodloss.assessment import submission
 
     with database() as db:
         submission.delete(db, name)
     done(f"Deleted assessment {name!r}.", json, deleted=name)
-
-
-def _figures(rows: Sequence[Row]) -> None:
-    """A table whose columns, after the first, are numbers as text."""
-    _, *columns = rows[0]
-    widths = {key: max(len(key), *(len(row[key]) for row in rows)) for key in columns}
-    table([{**row, **{key: row[key].rjust(widths[key]) for key in columns}} for row in rows])
-
-
-def _render(assessment: Row) -> None:
-    from floodloss.reporting.assessment import summary
-
-    about, title = dict(assessment), f"{assessment['assessment']}{label(assessment)}"
-    if not about["totals"]:
-        say(f"{title}: job {about['job_id']} is {about['status']}, so there are no results.")
-        return
-    say(
-        f"{title}: {about['model']} on {about['buildings']:,} buildings of {about['collection']}",
-        f"Depth is {summary.SAMPLINGS[about['sampling']]}.",
-        summary.prices(about),
-        "",
-    )
-    _figures(summary.table(about))
-    say(*["", *annual, ""] if (annual := summary.annual(about)) else [""])
-    notes(assessment)
-
-
-def _render_comparison(compared: Row) -> None:
-    from floodloss.reporting.assessment.summary import money
-
-    def line(title: str, change: Row) -> Row:
-        return {
-            "": title,
-            **{key: money(change[key]) for key in ("before", "after", "change")},
-            "%": f"{change['change'] / change['before']:+.1%}" if change["before"] else "",
-            "buildings better": f"{change['better']:,}",
-            "worse": f"{change['worse']:,}",
-        }
-
-    rows = [
-        line(" → ".join(dict.fromkeys((row["hazard_before"], row["hazard_after"]))), row)
-        for row in compared["hazards"]
-    ]
-    say(f"From {compared['before']} to {compared['after']}{label(compared)}", "")
-    _figures(rows + ([line("expected annual damage", compared["ead"])] if compared["ead"] else []))
-    notes(compared)

@@ -5,13 +5,17 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import File, Json
+from floodloss.cli.options import (
+    File,
+    Json,
+    Overwrite,
+)
 from floodloss.cli.output import Row, progress, say, show
 
 
 def backup(
     file: Annotated[Path, typer.Argument(dir_okay=False, help="The file to write.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file.")] = False,
+    replace: Overwrite = False,
     json: Json = False,
 ) -> None:
     """Write everything to one file. Jobs may go on meanwhile."""

@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Crs, Decimal, File, Json, Layer, MappingFile, Sheet, database
+from floodloss.cli.options import (
+    Buffer,
+    Crs,
+    Decimal,
+    File,
+    Json,
+    Layer,
+    MappingFile,
+    Sheet,
+    database,
+)
 from floodloss.cli.output import Row, progress, say, show, table
 
 LISTED_ROWS = 20
@@ -12,17 +22,20 @@ LISTED_ROWS = 20
 
 def load(
     file: File,
-    buildings: Annotated[str, typer.Option(help="The collection to join to.")],
+    buildings: Annotated[str, typer.Option(help="The name that you loaded the buildings under.")],
     key: Annotated[
         str | None,
-        typer.Option(help="The file's column of building ids.", show_default="source_id"),
+        typer.Option(
+            metavar="COLUMN", help="The file's column of building ids.", show_default="source_id"
+        ),
     ] = None,
     on: Annotated[
-        str | None, typer.Option(help="Join on this attribute of the buildings, not on their ids.")
+        str | None,
+        typer.Option(
+            metavar="ATTRIBUTE", help="Join on this attribute of the buildings, not on their ids."
+        ),
     ] = None,
-    buffer: Annotated[
-        float, typer.Option(help="The greatest distance from a point to its building, in metres.")
-    ] = 5,
+    buffer_m: Buffer = 5,
     mapping: MappingFile = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
@@ -42,7 +55,7 @@ def load(
         mapping=Mapping.combined(mapping, decimal=decimal, sheet=sheet, crs=crs, layer=layer),
         key=key,
         on=on,
-        buffer_m=buffer,
+        buffer_m=buffer_m,
         replace=replace,
     )
     with database() as db, progress() as report:

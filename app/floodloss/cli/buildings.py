@@ -9,16 +9,17 @@ from floodloss.cli.options import (
     File,
     Json,
     Layer,
+    Name,
     NameOption,
     Replace,
     Synthetic,
     database,
-    group,
 )
 from floodloss.cli.output import Row, done, label, notes, progress, say, show, table
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
-app = group("List, show and delete building collections.")
+app = App("List, show and delete building collections.")
 
 
 def load(
@@ -27,12 +28,17 @@ def load(
     residential: Annotated[
         str,
         typer.Option(
-            help="How homes are told from other buildings. default: the tag, then size, "
-            "then land use. landuse: only whether it lies in landuse=residential."
+            metavar="RULE",
+            help="How homes are told from other buildings: `default` goes by the tag, then size, "
+            "then land use; `landuse` only by whether it lies in landuse=residential.",
+            show_default=False,
         ),
     ] = "default",
     bbox: Annotated[
-        str | None, typer.Option(help="Load only this box, in degrees: west,south,east,north.")
+        str | None,
+        typer.Option(
+            metavar="W,S,E,N", help="Load only this box, in degrees: west,south,east,north."
+        ),
     ] = None,
     region: Annotated[str | None, typer.Option(help="Load only this loaded region.")] = None,
     crs: Crs = None,
@@ -71,7 +77,7 @@ def list_(json: Json = False) -> None:
 
 
 @app.command("show")
-def show_(name: str, json: Json = False) -> None:
+def show_(name: Name, json: Json = False) -> None:
     """Show how a collection's buildings are classed, and what was rejected."""
     from floodloss.ingest import buildings
 
@@ -80,7 +86,7 @@ def show_(name: str, json: Json = False) -> None:
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a collection that no survey is matched to."""
     from floodloss.ingest import buildings
 

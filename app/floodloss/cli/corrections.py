@@ -5,17 +5,30 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Crs, File, Json, Layer, database, group
+from floodloss.cli.options import (
+    Crs,
+    Decimal,
+    File,
+    Json,
+    Layer,
+    Overwrite,
+    Sheet,
+    Survey,
+    database,
+    output_option,
+)
 from floodloss.cli.output import done, show
+from floodloss.cli.usage import App
+from floodloss.errors import BadInput
 
-app = group("Review a match in QGIS, and manage your corrections of it.")
+app = App("Review a match in QGIS, and manage your corrections of it.")
 
 
 def load(
     file: File,
     survey: Annotated[str, typer.Option(help="The survey whose match they correct.")],
-    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
-    decimal: Annotated[str | None, typer.Option(help="The decimal mark: . or ,")] = None,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
     crs: Crs = None,
     layer: Layer = None,
     json: Json = False,
@@ -39,9 +52,9 @@ def load(
 
 @app.command()
 def export(
-    survey: str,
-    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="A .gpkg file.")],
-    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file.")] = False,
+    survey: Survey,
+    output: Annotated[Path, output_option("A .gpkg file.")],
+    replace: Overwrite = False,
     json: Json = False,
 ) -> None:
     """Write the unmatched and doubtful records, with their addresses, for editing in QGIS."""
@@ -58,7 +71,7 @@ def export(
 
 
 @app.command("list")
-def list_(survey: str, json: Json = False) -> None:
+def list_(survey: Survey, json: Json = False) -> None:
     """List a survey's corrections."""
     with database() as db:
         show(db.rows("corrections.list", survey=db.named("surveys", "survey", survey)["id"]), json)
@@ -66,16 +79,20 @@ def list_(survey: str, json: Json = False) -> None:
 
 @app.command()
 def delete(
-    survey: str,
-    record_ids: Annotated[list[str] | None, typer.Argument(help="The records.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Of every record.")] = False,
+    survey: Survey,
+    record_ids: Annotated[
+        list[str] | None, typer.Argument(metavar="RECORD...", help="Their record ids.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Delete all of the survey's corrections.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Delete corrections."""
     from floodloss.matching import corrections
 
     if bool(record_ids) == everything:
-        raise typer.BadParameter("Give either record ids or --all.")
+        raise BadInput("Give either record ids or --all.")
     with database() as db:
         count = corrections.delete(db, survey, record_ids or None)
     done(f"Deleted {count:,} corrections. Match the survey again.", json, deleted=count)

@@ -1,4 +1,4 @@
-"""curves import and export."""
+"""curve import and export."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from floodloss.cli import model_summary
-from floodloss.cli.options import Decimal, File, Json, NameOption, Sheet, database, group
+from floodloss.cli.options import (
+    Decimal,
+    File,
+    Json,
+    Model,
+    NameOption,
+    Sheet,
+    database,
+    output_option,
+)
 from floodloss.cli.output import notes, say, show
 from floodloss.cli.stocktaking import (
     AllBuildings,
@@ -18,24 +27,29 @@ from floodloss.cli.stocktaking import (
     ValuePerM2,
     stocktaking,
 )
+from floodloss.cli.usage import App
 
-app = group("Exchange depth-damage curves with Delft-FIAT, DamageScanner and CLIMADA.")
+app = App("Exchange depth-damage curves with Delft-FIAT, DamageScanner and CLIMADA.")
 
-Format = Annotated[str, typer.Option("--format", help="fiat, damagescanner or climada.")]
+Format = Annotated[str, typer.Option(help="The tool: fiat, damagescanner or climada.")]
 
 
 @app.command("import")
 def import_(
     file: File,
     name: NameOption,
-    file_format: Format,
+    format: Format,
     curve: Annotated[
         str | None, typer.Option(help="The curve to read, if the file has several.")
     ] = None,
-    unit: Annotated[str | None, typer.Option(help="Of the depths, if the file omits it.")] = None,
+    unit: Annotated[
+        str | None, typer.Option(help="The depths' unit, such as m or ft, if the file omits it.")
+    ] = None,
     datum: Annotated[
         str | None,
-        typer.Option(help="Depths are above: ground or floor.", show_default="the tool's"),
+        typer.Option(
+            help="What depths are measured from: ground or floor.", show_default="the tool's"
+        ),
     ] = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
@@ -46,7 +60,7 @@ def import_(
 
     request = importing.ImportCurve.of(
         name=name,
-        format=file_format,
+        format=format,
         curve=curve,
         unit=unit,
         datum=datum,
@@ -59,20 +73,29 @@ def import_(
 
 @app.command()
 def export(
-    model: str,
-    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The new file.")],
-    file_format: Format,
-    curve: Annotated[str | None, typer.Option(help="Its name there, such as a type.")] = None,
-    buildings: Annotated[str | None, typer.Option(help="Average over this collection.")] = None,
+    model: Model,
+    output: Annotated[Path, output_option("The new file.")],
+    format: Format,
+    curve: Annotated[
+        str | None, typer.Option(help="The curve's name in the file, such as a building type.")
+    ] = None,
+    buildings: Annotated[
+        str | None, typer.Option(help="Average over these loaded buildings.")
+    ] = None,
     dataset: Annotated[str | None, typer.Option(help="Average over this dataset.")] = None,
-    floor_height: Annotated[
-        float | None, typer.Option(help="In metres, if only one side measures from the floor.")
+    floor_height_m: Annotated[
+        float | None,
+        typer.Option(
+            "--floor-height",
+            metavar="METRES",
+            help="Needed if only the model, or only the tool, measures depths from the floor.",
+        ),
     ] = None,
     all_buildings: AllBuildings = False,
     value_per_m2: ValuePerM2 = None,
     per_storey: PerStorey = False,
     value_column: ValueColumn = None,
-    constant: Constants = None,
+    constants: Constants = None,
     use: Use = None,
     fill: Fill = None,
     json: Json = False,
@@ -82,12 +105,12 @@ def export(
 
     request = exporting.ExportCurve.of(
         model=model,
-        format=file_format,
+        format=format,
         curve=curve,
         buildings=buildings,
         dataset=dataset,
-        floor_height_m=floor_height,
-        **stocktaking(all_buildings, value_per_m2, per_storey, value_column, constant, use, fill),
+        floor_height_m=floor_height_m,
+        **stocktaking(all_buildings, value_per_m2, per_storey, value_column, constants, use, fill),
     )
     with database() as db:
         written = exporting.export_curve(db, output, request)

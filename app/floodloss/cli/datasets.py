@@ -4,29 +4,46 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Json, Replace, Synthetic, database, group, listed
+from floodloss.cli.options import (
+    Json,
+    Name,
+    NewName,
+    Replace,
+    Synthetic,
+    database,
+    listed,
+)
 from floodloss.cli.output import Row, done, label, notes, say, show, table
-from floodloss.errors import BadInput
+from floodloss.cli.usage import App
 
-app = group("Freeze surveys or a query as training data.")
+app = App("Freeze surveys or a query as training data.")
 
 
 @app.command()
 def create(
-    name: str,
-    more_surveys: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
-    survey: Annotated[list[str] | None, typer.Option(help="One or more surveys.")] = None,
-    sql: Annotated[str | None, typer.Option(help="A query over the report views.")] = None,
+    name: NewName,
+    surveys: Annotated[
+        list[str] | None,
+        typer.Option("--survey", metavar="SURVEY...", help="One or more loaded surveys."),
+    ] = None,
+    sql: Annotated[
+        str | None,
+        typer.Option(metavar="QUERY", help="In place of --survey: a SELECT over the report views."),
+    ] = None,
     keep_unmatched: Annotated[
         bool, typer.Option("--keep-unmatched", help="Keep observations that found no building.")
     ] = False,
     target: Annotated[
-        str | None, typer.Option(help="The column to predict.", show_default="loss_ratio")
+        str | None,
+        typer.Option(metavar="COLUMN", help="The column to predict.", show_default="loss_ratio"),
     ] = None,
-    features: Annotated[str, typer.Option(help="The only predictors, as a,b,c.")] = "",
-    groups: Annotated[str, typer.Option(help="More columns to group by, as a,b.")] = "",
+    features: Annotated[str, typer.Option(metavar="A,B,C", help="The only predictors.")] = "",
+    groups: Annotated[str, typer.Option(metavar="A,B", help="More columns to group by.")] = "",
     building: Annotated[
-        str | None, typer.Option(help="The column that names a building.", show_default="source_id")
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="The column that names a building.", show_default="source_id"
+        ),
     ] = None,
     replace: Replace = False,
     synthetic: Synthetic = False,
@@ -35,11 +52,9 @@ def create(
     """Freeze rows under a name. Later changes to their source do not touch them."""
     from floodloss.datasets import datasets
 
-    if more_surveys and not survey:
-        raise BadInput(f"Did you mean --survey {more_surveys[0]}?")
     request = datasets.CreateDataset.of(
         name=name,
-        surveys=[*(survey or ()), *(more_surveys or ())],
+        surveys=surveys or (),
         sql=sql,
         keep_unmatched=keep_unmatched,
         target=target,
@@ -61,7 +76,7 @@ def list_(json: Json = False) -> None:
 
 
 @app.command("show")
-def show_(name: str, json: Json = False) -> None:
+def show_(name: Name, json: Json = False) -> None:
     """Show a dataset's columns and their roles."""
     from floodloss.datasets import datasets
 
@@ -70,7 +85,7 @@ def show_(name: str, json: Json = False) -> None:
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a dataset that no study or model rests on."""
     from floodloss.datasets import datasets
 

@@ -11,7 +11,11 @@ from typing import Annotated, Any
 
 import typer
 
-from floodloss.cli.options import Json, database
+from floodloss.cli.options import (
+    Json,
+    database,
+    file_option,
+)
 from floodloss.cli.output import Row, say, show
 from floodloss.cli.tokens import sign_in_link
 
@@ -24,7 +28,7 @@ VALUE_PER_M2 = 2000
 def demo(
     osm: Annotated[
         Path | None,
-        typer.Option(exists=True, dir_okay=False, help="Simulate the survey on these footprints."),
+        file_option("Simulate the survey on these footprints."),
     ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="Score on 100 random splits, in place of 20.")
@@ -46,7 +50,8 @@ def demo(
         command = [str(word) for word in words]
         with redirect_stdout(sys.stderr if json else sys.stdout):
             say("", f"$ floodloss {shlex.join(command)}")
-            app(command, standalone_mode=False)
+            if code := app(command, standalone_mode=False):  # Ctrl-C comes back as a code.
+                raise typer.Exit(code)
 
     def derived(name: str) -> dict[str, Any]:
         hazards = [f"{name}-{years}y" for years in river.LEVELS_M]

@@ -10,49 +10,70 @@ from floodloss.cli.options import (
     Crs,
     Json,
     Layer,
+    Name,
     NameOption,
     Replace,
     Synthetic,
     database,
-    group,
 )
 from floodloss.cli.output import Row, done, label, notes, progress, say, show, table
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
-app = group("List, show and delete flood maps.")
+app = App("List, show and delete flood maps.")
 
 
 def load(
     file: Annotated[Path, typer.Argument(exists=True, help="The raster to read.")],
     name: NameOption,
-    unit: Annotated[str, typer.Option(help="Of the depths or levels: m, cm, mm or ft.")],
+    unit: Annotated[
+        str, typer.Option(help="The unit of the depths or water levels: m, cm, mm or ft.")
+    ],
     return_period: Annotated[
-        float | None, typer.Option(help="In years. Expected annual damage needs it.")
+        float | None,
+        typer.Option(metavar="YEARS", help="Such as 100. Expected annual damage needs it."),
     ] = None,
     terrain: Annotated[
-        Path | None, typer.Option(exists=True, help="Ground heights. FILE then holds water levels.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            exists=True,
+            help="Ground heights, for a map that holds water levels and not depths.",
+        ),
     ] = None,
-    terrain_unit: Annotated[str | None, typer.Option(help="If it differs from --unit.")] = None,
-    raster: Annotated[
+    terrain_unit: Annotated[
+        str | None, typer.Option(help="The terrain's unit, if it differs from --unit.")
+    ] = None,
+    further: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME:UNIT=FILE", help="A further predictor: velocity:m/s=v.tif."),
+        typer.Option(
+            "--raster", metavar="NAME:UNIT=FILE", help="A further predictor: velocity:m/s=v.tif."
+        ),
     ] = None,
     nodata: Annotated[
-        list[float] | None, typer.Option(help="A cell value that means unknown.")
+        list[float] | None, typer.Option(metavar="VALUE", help="A cell value that means unknown.")
     ] = None,
-    dry: Annotated[list[float] | None, typer.Option(help="A cell value that means dry.")] = None,
+    dry: Annotated[
+        list[float] | None, typer.Option(metavar="VALUE", help="A cell value that means dry.")
+    ] = None,
     keep: Annotated[
-        list[float] | None, typer.Option(help="A real cell value that looks like a no-data code.")
+        list[float] | None,
+        typer.Option(metavar="VALUE", help="A real cell value that looks like a no-data code."),
     ] = None,
     nodata_is_dry: Annotated[
         bool, typer.Option("--nodata-is-dry", help="The map leaves dry land empty.")
     ] = False,
     max_depth: Annotated[
-        float | None, typer.Option(help="Accept any depths up to this many metres.")
+        float | None,
+        typer.Option(
+            metavar="METRES", help="Accept depths up to this, however unlikely they look."
+        ),
     ] = None,
     crs: Crs = None,
     layer: Layer = None,
-    band: Annotated[int | None, typer.Option(help="The band to read, if it has several.")] = None,
+    band: Annotated[
+        int | None, typer.Option(metavar="N", help="The band to read, if it has several.")
+    ] = None,
     replace: Replace = False,
     synthetic: Synthetic = False,
     json: Json = False,
@@ -60,15 +81,15 @@ def load(
     """Load a flood map: any raster that GDAL reads, of depths or of water levels."""
     from floodloss.ingest.hazard import loading
 
-    further = [_further(given) for given in raster or ()]
-    if len({quantity for quantity, _, _ in further}) < len(further):
+    rasters = [_further(given) for given in further or ()]
+    if len({quantity for quantity, _, _ in rasters}) < len(rasters):
         raise BadInput("Two further rasters have the same name.")
     request = loading.LoadHazard.of(
         name=name,
         unit=unit,
         return_period=return_period,
         terrain_unit=terrain_unit,
-        further={quantity: its_unit for quantity, its_unit, _ in further},
+        further={quantity: its_unit for quantity, its_unit, _ in rasters},
         nodata=nodata or (),
         dry=dry or (),
         keep=keep or (),
@@ -80,7 +101,7 @@ def load(
         replace=replace,
         synthetic=synthetic,
     )
-    paths = {quantity: path for quantity, _, path in further}
+    paths = {quantity: path for quantity, _, path in rasters}
     with database() as db, progress() as report:
         summary = loading.load(db, file, request, report, terrain, paths, trusted=True)
     show(summary, json, _render)
@@ -94,7 +115,7 @@ def list_(json: Json = False) -> None:
 
 
 @app.command("show")
-def show_(name: str, json: Json = False) -> None:
+def show_(name: Name, json: Json = False) -> None:
     """Show a flood map's cells, and how it was read."""
     from floodloss.hazards import store
 
@@ -103,7 +124,7 @@ def show_(name: str, json: Json = False) -> None:
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a flood map that no assessment rests on."""
     from floodloss.hazards import store
 

@@ -1,22 +1,27 @@
 """jobs list, show, wait, cancel and retry."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from floodloss.cli.options import Detach, Json, database, group
+from floodloss.cli.options import (
+    Detach,
+    Json,
+    database,
+)
 from floodloss.cli.output import Row, say, show, table
+from floodloss.cli.usage import App
 
-app = group("Follow, cancel and retry jobs.")
+app = App("Follow, cancel and retry jobs.")
 
 NO_WORKER = "No worker is running. Start one with `floodloss up` or `floodloss worker`."
 
-JobId = Annotated[int | None, typer.Argument(metavar="[ID]", help="The newest job, if left out.")]
+JobId = Annotated[int | None, typer.Argument(metavar="ID", help="The newest job, if left out.")]
 
 
 @app.command("list")
 def list_(
-    limit: Annotated[int, typer.Option(min=1, help="How many, newest first.")] = 50,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="How many, newest first.")] = 50,
     json: Json = False,
 ) -> None:
     """List the jobs."""
@@ -54,14 +59,25 @@ def cancel(job_id: JobId = None, json: Json = False) -> None:
 @app.command()
 def retry(job_id: JobId = None, detach: Detach = False, json: Json = False) -> None:
     """Resume a failed or cancelled job."""
-    from floodloss.cli import waiting
     from floodloss.jobs import lifecycle
 
     with database() as db:
         job = lifecycle.retry(db, lifecycle.find(db, job_id)["id"])
+    if finished := follow(detach, json, job_id=job["id"]):
+        show(finished, json, render)
+
+
+def follow(detach: bool, json: bool, **queued: Any) -> Row | None:
+    """Wait for the job `job_id` and return it; or, to detach, only start it and say so."""
+    from floodloss.cli import waiting
+    from floodloss.jobs import lifecycle
+
+    if not detach:
+        return waiting.wait(queued["job_id"])
+    with database() as db:
         waiting.dispatch(db)
-        job = lifecycle.find(db, job["id"])
-    show(job if detach else waiting.wait(job["id"]), json, render)
+        show(lifecycle.find(db, queued["job_id"]) | queued, json, render)
+    return None
 
 
 def render(job: Row) -> None:

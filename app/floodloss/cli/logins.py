@@ -4,11 +4,17 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Json, database, group
+from floodloss.cli.options import (
+    Json,
+    Name,
+    Port,
+    database,
+)
 from floodloss.cli.output import Row, done, say, show
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
-app = group("Give people read-only database logins, for psql, QGIS, R or a BI tool.")
+app = App("Give people read-only database logins, for psql, QGIS, R or a BI tool.")
 
 
 @app.command()
@@ -32,7 +38,7 @@ def list_(json: Json = False) -> None:
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a login. Sessions that are open can read no more."""
     from floodloss.db import logins
 
@@ -43,12 +49,11 @@ def delete(name: str, json: Json = False) -> None:
 
 @app.command()
 def listen(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port.")] = 5433,
+    port: Port = 5433,
     json: Json = False,
 ) -> None:
     """Open the local database on a port of 127.0.0.1, until Ctrl-C, for tools that need TCP."""
     import asyncio
-    import sys
 
     from floodloss.db import relay
     from floodloss.stack import services
@@ -60,7 +65,6 @@ def listen(
     def announce() -> None:
         message = f"The database answers on 127.0.0.1, port {port}. Ctrl-C closes it."
         done(message, json, host="127.0.0.1", port=port)
-        sys.stdout.flush()
 
     with database() as db:
         socket = f"{db.info.host}/.s.PGSQL.{db.info.port}"

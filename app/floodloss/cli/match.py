@@ -1,63 +1,76 @@
 """match."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from floodloss.cli.options import Json, database
+from floodloss.cli.options import (
+    Buffer,
+    Json,
+    Survey,
+    database,
+    file_option,
+)
 from floodloss.cli.output import Row, progress, say, show, table
 from floodloss.errors import BadInput
 
 
 def match(
-    survey: str,
-    buildings: Annotated[str, typer.Option(help="The collection to match to.")],
-    buffer: Annotated[
-        float, typer.Option(help="The greatest distance from a point to its building, in metres.")
-    ] = 5,
+    survey: Survey,
+    buildings: Annotated[str, typer.Option(help="The name that you loaded the buildings under.")],
+    buffer_m: Buffer = 5,
     all_buildings: Annotated[
         bool, typer.Option("--all-buildings", help="Match non-residential buildings too.")
     ] = False,
-    flood_extent: Annotated[
-        Path | None,
-        typer.Option(
-            exists=True, dir_okay=False, help="Set aside records far from these polygons."
-        ),
+    extent_file: Annotated[
+        Path | None, file_option("Set aside records far from these polygons.", "--flood-extent")
     ] = None,
-    flood_distance: Annotated[
+    distance_m: Annotated[
         float | None,
         typer.Option(
-            help="The greatest distance from --flood-extent, in metres.", show_default="100"
+            "--flood-distance",
+            metavar="METRES",
+            help="The greatest distance from --flood-extent.",
+            show_default="100",
         ),
     ] = None,
-    flood_crs: Annotated[str | None, typer.Option(help="The flood extent's CRS.")] = None,
-    flood_layer: Annotated[str | None, typer.Option(help="The flood extent's layer.")] = None,
-    geocoder: Annotated[
+    crs: Annotated[str | None, typer.Option("--flood-crs", help="The flood extent's CRS.")] = None,
+    layer: Annotated[
+        str | None, typer.Option("--flood-layer", help="The flood extent's layer.")
+    ] = None,
+    service: Annotated[
         str | None,
-        typer.Option(help="Send addresses that were not found to nominatim, photon or google."),
+        typer.Option(
+            "--geocoder", help="Send addresses that were not found to nominatim, photon or google."
+        ),
     ] = None,
-    geocoder_url: Annotated[
-        str | None, typer.Option(help="Its server. Read its terms first: these are people's homes.")
+    url: Annotated[
+        str | None,
+        typer.Option(
+            "--geocoder-url", help="Its server. Read its terms first: these are people's homes."
+        ),
     ] = None,
-    geocoder_rate: Annotated[
-        float | None, typer.Option(help="The most requests a second.", show_default="1")
+    requests_per_s: Annotated[
+        float | None,
+        typer.Option("--geocoder-rate", help="The most requests a second.", show_default="1"),
     ] = None,
     json: Json = False,
 ) -> None:
     """Find each observation's building by its position or address."""
     from floodloss.matching import match
 
-    extent = _given(file=flood_extent, distance_m=flood_distance, crs=flood_crs, layer=flood_layer)
-    if extent and not flood_extent:
+    extent = _given(file=extent_file, distance_m=distance_m, crs=crs, layer=layer)
+    if extent and not extent_file:
         raise BadInput("--flood-distance, --flood-crs and --flood-layer go with --flood-extent.")
-    remote = _given(service=geocoder, url=geocoder_url, requests_per_s=geocoder_rate)
-    if remote and not (geocoder and geocoder_url):
+    remote = _given(service=service, url=url, requests_per_s=requests_per_s)
+    if remote and not (service and url):
         raise BadInput("Give both --geocoder and --geocoder-url. There is no default server.")
     request = match.Match.of(
         survey=survey,
         buildings=buildings,
-        buffer_m=buffer,
+        buffer_m=buffer_m,
         all_buildings=all_buildings,
         flood_extent=extent,
         geocoder=remote,
@@ -87,4 +100,5 @@ def _render(summary: Row) -> None:
             "", f"{summary['geocoder_requests']:,} addresses sent to the geocoder. Data © {credit}."
         )
     if summary["doubtful"] or summary["unmatched"]:
-        say("", "`floodloss corrections export SURVEY -o review.gpkg` writes these for QGIS.")
+        command = f"floodloss corrections export {shlex.quote(summary['survey'])} -o review.gpkg"
+        say("", f"`{command}` writes the unmatched and doubtful records for QGIS.")

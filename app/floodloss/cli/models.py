@@ -8,24 +8,37 @@ import typer
 from floodloss.cli import jobs, model_summary
 from floodloss.cli.options import (
     Decimal,
+    DepthUnit,
     Detach,
     File,
     Json,
     Layer,
     MappingFile,
+    Model,
+    Name,
     NameOption,
+    NewName,
     Output,
     Sheet,
     database,
-    group,
     listed,
+    output_option,
 )
-from floodloss.cli.output import done, say, show, table
+from floodloss.cli.output import done, records, say, show
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
-app = group("List, show, export, import and delete models.")
+app = App("List, show, export, import and delete models.")
 
-Seed = Annotated[int, typer.Option(help="The same seed gives the same model.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")]
+Features = Annotated[
+    str,
+    typer.Option(
+        metavar="A,B,C",
+        help="The predictors. @measures stands for the nine footprint measures.",
+        show_default="all",
+    ),
+]
 Undamaged = Annotated[
     bool,
     typer.Option("--includes-undamaged", help="The survey covers undamaged flooded buildings too."),
@@ -33,9 +46,9 @@ Undamaged = Annotated[
 
 
 def train(
-    name: str,
+    name: NewName,
     dataset: Annotated[str, typer.Option(help="The dataset to learn from.")],
-    features: Annotated[str, typer.Option(help="The predictors, as a,b,c. By default, all.")] = "",
+    features: Features = "",
     learner: Annotated[
         str, typer.Option(help="forest, xgboost, or a curve: sqrt, linear, power or polynomial.")
     ] = "forest",
@@ -45,8 +58,6 @@ def train(
     json: Json = False,
 ) -> None:
     """Fit, cross-validate and store a model with calibrated intervals."""
-    from floodloss.cli import waiting
-    from floodloss.jobs import lifecycle
     from floodloss.models import store, training
 
     request = training.Train.of(
@@ -59,18 +70,13 @@ def train(
     )
     with database() as db:
         job_id = training.submit(db, request)
-        waiting.dispatch(db)
-        job = lifecycle.find(db, job_id)
-    if detach:
-        show(job, json, jobs.render)
-        return
-    waiting.wait(job["id"])
-    with database() as db:
-        show(store.describe(db, name), json, model_summary.render)
+    if jobs.follow(detach, json, job_id=job_id):
+        with database() as db:
+            show(store.describe(db, name), json, model_summary.render)
 
 
 def predict(
-    model: str,
+    model: Model,
     file: Annotated[
         Path | None,
         typer.Argument(exists=True, dir_okay=False, help="A table of depths and other predictors."),
@@ -81,9 +87,7 @@ def predict(
         str | None, typer.Option(help="The column of the buildings' values.", show_default="value")
     ] = None,
     mapping: MappingFile = None,
-    depth_unit: Annotated[
-        str | None, typer.Option(help="The depths' unit: m, cm, mm, ft or in.")
-    ] = None,
+    depth_unit: DepthUnit = None,
     decimal: Decimal = None,
     sheet: Sheet = None,
     layer: Layer = None,
@@ -114,14 +118,12 @@ def predict(
         export.write(result, output)
         delivered: dict[str, object] = {"file": output}
     else:
-        delivered = {
-            "predictions": [dict(zip(result.types, r, strict=True)) for r in result.rows()]
-        }
+        delivered = {"predictions": records(result)}
     show(predictions.summary | delivered, json, model_summary.render_predictions)
 
 
 def recalibrate(
-    model: str,
+    model: Model,
     dataset: Annotated[
         str, typer.Option(help="A dataset of local observations, ideally 20 to 100.")
     ],
@@ -146,11 +148,11 @@ def list_(json: Json = False) -> None:
     from floodloss.models import store
 
     with database() as db:
-        show(store.listed(db), json, table)
+        show(store.listed(db), json)
 
 
 @app.command("show")
-def show_(name: str, json: Json = False) -> None:
+def show_(name: Name, json: Json = False) -> None:
     """Show a model's predictors, origin and held-out scores."""
     from floodloss.models import store
 
@@ -160,8 +162,8 @@ def show_(name: str, json: Json = False) -> None:
 
 @app.command()
 def export(
-    name: str,
-    output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="The new file.")],
+    name: Name,
+    output: Annotated[Path, output_option("The new file.")],
     json: Json = False,
 ) -> None:
     """Write a model as one file. A forest's file reveals its training rows."""
@@ -183,7 +185,7 @@ def import_(file: File, name: NameOption, json: Json = False) -> None:
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a model that no assessment rests on."""
     from floodloss.models import store
 

@@ -6,16 +6,23 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from floodloss.db.reader import Result
 
 Row = Mapping[str, Any]
 
 
-def use_utf8() -> None:
-    """A locale's narrower encoding would fail on m² or on users' names, and JSON is UTF-8."""
+def set_up() -> None:
+    """A locale's narrower encoding would fail on m² or on users' names, and JSON is UTF-8.
+
+    Whole lines go out at once, so that a log has results and progress in their order.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
 
 
 def show(result: Any, as_json: bool, render: Callable[[Any], None] | None = None) -> None:
@@ -29,6 +36,20 @@ def show(result: Any, as_json: bool, render: Callable[[Any], None] | None = None
 
 def done(message: str, as_json: bool, **result: Any) -> None:
     show(result, as_json, lambda _: say(message))
+
+
+def records(result: "Result") -> list[Row]:
+    return [dict(zip(result.types, row, strict=True)) for row in result.rows()]
+
+
+def deliver(result: "Result", file: Path | None, as_json: bool) -> None:
+    if file:
+        from floodloss.reporting import export
+
+        rows = export.write(result, file)
+        done(f"Wrote {rows:,} rows to {file}.", as_json, file=file, rows=rows)
+    else:
+        show(records(result), as_json)
 
 
 def say(*lines: str) -> None:
@@ -72,8 +93,7 @@ def table(rows: Sequence[Row], columns: Iterable[str] | None = None) -> None:
         cells.insert(1, "-" * width)
         is_numeric = all(type(value) in (int, float, type(None)) for value in values)
         printed.append([cell.rjust(width) if is_numeric else cell.ljust(width) for cell in cells])
-    for line in zip(*printed, strict=True):
-        print("  ".join(line).rstrip())
+    print("\n".join("  ".join(line).rstrip() for line in zip(*printed, strict=True)))
 
 
 @contextmanager

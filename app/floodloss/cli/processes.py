@@ -4,13 +4,17 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Json, database
+from floodloss.cli.options import (
+    Json,
+    Port,
+    database,
+)
 from floodloss.cli.output import done
 
 
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port.")] = 8000,
+    port: Port = 8000,
     json: Json = False,
 ) -> None:
     """Serve the console and the HTTP API. `floodloss token` lets people in."""
@@ -30,14 +34,15 @@ def serve(
 
 def worker(
     cores: Annotated[
-        int | None, typer.Option(min=1, help="Units to run at once.", show_default="all cores")
+        int | None,
+        typer.Option(metavar="N", min=1, help="How many cores to use.", show_default="all cores"),
     ] = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Start none, and fail unless one is live on this host.")
+        bool, typer.Option("--check", help="Only check that a worker is running on this host.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Run the units of queued jobs."""
+    """Work on queued jobs, until stopped."""
     import os
     import sys
 
@@ -51,7 +56,6 @@ def worker(
     database().close()
     slots = cores or settings.cores()
     done(f"Working on {slots} cores.", json, cores=slots)
-    sys.stdout.flush()
     command = [sys.executable, "-P", "-m", "floodloss.workers", str(slots)]
     os.execve(sys.executable, command, os.environ | services.urls())
 

@@ -4,10 +4,19 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Crs, File, Json, Layer, Replace, database, group
+from floodloss.cli.options import (
+    Crs,
+    File,
+    Json,
+    Layer,
+    Name,
+    Replace,
+    database,
+)
 from floodloss.cli.output import done, progress, show
+from floodloss.cli.usage import App
 
-app = group("List and delete regions.")
+app = App("List and delete regions.")
 
 
 def load(
@@ -35,7 +44,7 @@ def list_(json: Json = False) -> None:
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a region. Datasets keep the regions that they were made with."""
     from floodloss.ingest import regions
 

@@ -2,7 +2,10 @@
 
 import typer
 
-from floodloss.cli.options import Json, database
+from floodloss.cli.options import (
+    Json,
+    database,
+)
 from floodloss.cli.output import Row, done, say, show, table
 from floodloss.cli.tokens import sign_in_link
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from floodloss.errors import BadInput
+from floodloss.cli.options import pairs
 
-VALUES, MODEL = "Values", "What the model is told"
+VALUES, MODEL = "What the buildings are worth", "What the model is told"
 
 
 def option(panel: str, help_text: str, *names: str, **more: Any) -> Any:
@@ -17,7 +17,9 @@ Pairs = list[str] | None
 AllBuildings = Annotated[
     bool, typer.Option("--all-buildings", help="Include non-residential buildings.")
 ]
-ValuePerM2 = Annotated[float | None, option(VALUES, "A building's value for each m² of footprint.")]
+ValuePerM2 = Annotated[
+    float | None, option(VALUES, "A building's value for each m² of footprint.", metavar="MONEY")
+]
 PerStorey = Annotated[
     bool, option(VALUES, "Multiply --value-per-m2 by the storeys.", "--per-storey")
 ]
@@ -52,15 +54,7 @@ def stocktaking(
         "value_per_m2": value_per_m2,
         "per_storey": per_storey,
         "value_column": value_column,
-        "constants": _named("--set", constants),
-        "use": _named("--use", use),
-        "fill": _named("--fill", fill),
+        "constants": pairs("--set", constants),
+        "use": pairs("--use", use),
+        "fill": pairs("--fill", fill),
     }
-
-
-def _named(flag: str, given: Pairs) -> dict[str, str]:
-    pairs = [each.partition("=") for each in given or ()]
-    named = {name.strip(): value for name, sign, value in pairs if sign}
-    if len(named) < len(pairs):
-        raise BadInput(f"{flag} takes NAME=VALUE, once for each name.")
-    return named

@@ -7,26 +7,44 @@ from typing import Annotated
 import typer
 
 from floodloss.cli import jobs
-from floodloss.cli.options import Detach, Json, NameOption, Replace, database, group
+from floodloss.cli.options import (
+    Detach,
+    Json,
+    Name,
+    NameOption,
+    Replace,
+    database,
+)
 from floodloss.cli.output import done, show
+from floodloss.cli.usage import App
 
-app = group("Run experiments on a dataset, and read their results.")
+app = App("Run experiments on a dataset, and read their results.")
 
 
 @app.command()
 def run(
-    study: Annotated[str, typer.Argument(help="footprints, events, or a TOML file.")],
+    study: Annotated[
+        str,
+        typer.Argument(
+            help="footprints (do building shapes improve on depth?), events (does a model hold in "
+            "another flood?), or your own TOML file."
+        ),
+    ],
     dataset: Annotated[str, typer.Option(help="The dataset to learn from.")],
     name: NameOption,
     quick: Annotated[
         bool, typer.Option("--quick", help="Fewer trees and splits. The results say so.")
     ] = False,
-    seed: Annotated[int | None, typer.Option(help="In place of the file's seed.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="In place of the file's seed.")
+    ] = None,
     group_by: Annotated[
-        str | None, typer.Option(help="The column of groups, such as flood_type or region.")
+        str | None,
+        typer.Option(metavar="COLUMN", help="The column of groups, such as flood_type or region."),
     ] = None,
     min_group_rows: Annotated[
-        int | None, typer.Option(help="Skip smaller groups.", show_default="20")
+        int | None,
+        typer.Option(metavar="N", help="Skip groups with fewer rows.", show_default="20"),
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check it and show the work, but queue nothing.")
@@ -36,8 +54,7 @@ def run(
     json: Json = False,
 ) -> None:
     """Queue a study, wait for it, and print its results."""
-    from floodloss.cli import study_summary, waiting
-    from floodloss.jobs import lifecycle
+    from floodloss.cli import study_summary
     from floodloss.studies import results, submission
     from floodloss.studies.design import Design
 
@@ -53,14 +70,9 @@ def run(
             return
         with redirect_stdout(sys.stderr):
             study_summary.render_plan(expected)
-        waiting.dispatch(db)
-        job = lifecycle.find(db, expected["job_id"])
-    if detach:
-        show(job | expected, json, jobs.render)
-        return
-    finished = waiting.wait(job["id"])
-    with database() as db:
-        show({**finished, **results.describe(db, name)}, json, study_summary.render)
+    if finished := jobs.follow(detach, json, **expected):
+        with database() as db:
+            show({**finished, **results.describe(db, name)}, json, study_summary.render)
 
 
 @app.command("list")
@@ -72,7 +84,7 @@ def list_(json: Json = False) -> None:
 
 @app.command("show")
 def show_(
-    name: str,
+    name: Name,
     results_only: Annotated[
         bool,
         typer.Option(
@@ -95,7 +107,7 @@ def show_(
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a study with its job and results."""
     from floodloss.studies import results
 

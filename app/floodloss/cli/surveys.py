@@ -1,5 +1,6 @@
 """load survey, and the commands for surveys."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -8,21 +9,23 @@ import typer
 from floodloss.cli.options import (
     Crs,
     Decimal,
+    DepthUnit,
     File,
     Json,
     Layer,
     MappingFile,
+    Name,
     NameOption,
     Replace,
     Sheet,
     Synthetic,
     database,
-    group,
 )
 from floodloss.cli.output import Row, done, label, notes, progress, say, show, table
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
-app = group("List, show and delete surveys.")
+app = App("List, show and delete surveys.")
 
 
 def load(
@@ -30,17 +33,19 @@ def load(
     name: NameOption,
     mapping: MappingFile = None,
     preset: Annotated[str | None, typer.Option(help="nfip, for FEMA's insurance claims.")] = None,
-    depth_unit: Annotated[
-        str | None, typer.Option(help="The depths' unit: m, cm, mm, ft or in.")
-    ] = None,
+    depth_unit: DepthUnit = None,
     depth_from: Annotated[
         str | None,
         typer.Option(
-            help="A loaded flood map, to give depths to records that have only a position."
+            metavar="HAZARD",
+            help="A loaded flood map, to give depths to records that have only a position.",
         ),
     ] = None,
     depth_under: Annotated[
-        str | None, typer.Option(help="With --depth-from: the deepest water under these buildings.")
+        str | None,
+        typer.Option(
+            metavar="BUILDINGS", help="With --depth-from: the deepest water under these buildings."
+        ),
     ] = None,
     depth_at_point: Annotated[
         bool,
@@ -62,12 +67,22 @@ def load(
         bool, typer.Option("--dry-run", help="Show how each column is read, and store nothing.")
     ] = False,
     write_mapping: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Write a mapping for this file, to edit.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            dir_okay=False,
+            help="Also write how the columns are read, to edit and give to --mapping.",
+        ),
     ] = None,
     synthetic: Synthetic = False,
     json: Json = False,
 ) -> None:
-    """Load damage records: CSV, TSV, xlsx, ods, Parquet, or a file of points."""
+    """Load damage records: CSV, TSV, xlsx, ods, Parquet, or a file of points.
+
+    A record needs a depth (depth_m, depth_cm, depth_ft) and a loss (loss_ratio, or loss and value).
+    To be matched to a building it needs lon and lat, or an address. Other columns are kept as
+    possible predictors. If your headers differ, start with --write-mapping.
+    """
     from floodloss.ingest.survey import surveys
     from floodloss.ingest.survey.mapping import Mapping
 
@@ -109,7 +124,7 @@ def list_(json: Json = False) -> None:
 
 
 @app.command("show")
-def show_(name: str, json: Json = False) -> None:
+def show_(name: Name, json: Json = False) -> None:
     """Show a survey's attributes, and how many records each step kept."""
     from floodloss.ingest.survey import surveys
 
@@ -118,14 +133,14 @@ def show_(name: str, json: Json = False) -> None:
 
 
 @app.command("set-aside")
-def set_aside(name: str, json: Json = False) -> None:
+def set_aside(name: Name, json: Json = False) -> None:
     """List the rows that were not loaded, as they were typed, each with the reason."""
     with database() as db:
         show(db.rows("surveys.set_aside", id=db.named("surveys", "survey", name)["id"]), json)
 
 
 @app.command()
-def delete(name: str, json: Json = False) -> None:
+def delete(name: Name, json: Json = False) -> None:
     """Delete a survey. Datasets made from it stay."""
     from floodloss.ingest.survey import surveys
 
@@ -145,4 +160,5 @@ def _render(summary: Row) -> None:
     if summary.get("dry_run"):
         say("", "This was a dry run: nothing was stored.")
     elif summary["set_aside"]:
-        say("", "`floodloss survey set-aside NAME` lists the rows that were set aside.")
+        command = f"floodloss survey set-aside {shlex.quote(summary['name'])}"
+        say("", f"`{command}` lists the rows that were set aside.")

@@ -1,19 +1,25 @@
-"""token create, list and revoke."""
+"""token create, link, list and revoke."""
 
 from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import Json, database, group
+from floodloss.cli.options import (
+    Json,
+    database,
+)
 from floodloss.cli.output import done, say, show
+from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
-app = group("Manage the tokens that open the console and the HTTP API.")
+app = App("Manage the tokens that open the console and the HTTP API.")
+
+Role = Annotated[str, typer.Option(help="admin, or reader, who can change nothing.")]
 
 
 @app.command()
 def create(
-    role: Annotated[str, typer.Option(help="admin, or reader, which changes nothing.")],
+    role: Role,
     label: Annotated[str | None, typer.Option(help="Whom or what it is for.")] = None,
     json: Json = False,
 ) -> None:
@@ -27,7 +33,7 @@ def create(
 
 @app.command()
 def link(
-    role: Annotated[str, typer.Option(help="admin, or reader, which changes nothing.")] = "admin",
+    role: Role = "admin",
     label: Annotated[str | None, typer.Option(help="Whom it is for.")] = None,
     url: Annotated[
         str | None, typer.Option(help="The server's address.", show_default="the local server's")
@@ -58,7 +64,10 @@ def list_(json: Json = False) -> None:
 
 
 @app.command()
-def revoke(token_id: Annotated[int, typer.Argument(metavar="ID")], json: Json = False) -> None:
+def revoke(
+    token_id: Annotated[int, typer.Argument(metavar="ID", help="Its id, as `list` shows it.")],
+    json: Json = False,
+) -> None:
     """Stop a token from working."""
     from floodloss import tokens
 
