@@ -23,9 +23,8 @@ class BadSettings(BadInput):
         super().__init__(list(faults))
 
     def __str__(self) -> str:
-        return "; ".join(
-            f"{'.'.join(place)}: {problem}" if place else problem for place, problem in self.faults
-        )
+        each = (f"{'.'.join(at)}: {problem}" if at else problem for at, problem in self.faults)
+        return "; ".join(dict.fromkeys(each))
 
     @property
     def faults(self) -> list[tuple[Sequence[str], str]]:

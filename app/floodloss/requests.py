@@ -80,6 +80,8 @@ def _explained(fault: Mapping[str, Any]) -> tuple[list[str], str]:
             problem = f"must be one of {about['expected_tags']}, not {about['tag']!r}"
         case "literal_error":
             problem = f"must be {about['expected']}, not {fault['input']!r}"
+        case "float_parsing":
+            problem = f"must be a number, such as 0.5, not {fault['input']!r}"
         case "extra_forbidden":
             problem = "there is no such setting"
         case "missing":

@@ -95,5 +95,5 @@ def _as_failure(error: Exception) -> Failure:
         cause = error.diag.message_primary or " ".join(str(error).split())
         return Failure(f"The database says: {cause}\nTry `floodloss doctor`.")
     if isinstance(error, OSError):
-        return Failure(str(error))
+        return Failure(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     raise error

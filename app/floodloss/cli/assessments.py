@@ -117,7 +117,6 @@ def assess(
     from floodloss.assessment.request import Assess
     from floodloss.reporting.assessment import summary
 
-    by_depth = damage_probability and ":" in damage_probability
     request = Assess.of(
         name=name,
         buildings=buildings,
@@ -129,9 +128,7 @@ def assess(
         basis=basis,
         raise_floors_m=raise_floors_m,
         sampling=sampling,
-        damage_probability=[pair.split(":") for pair in str(damage_probability).split(",")]
-        if by_depth
-        else damage_probability,
+        damage_probability=_by_depth(damage_probability),
         ead={"interpolation": interpolation, "tail": tail}
         | {"no_loss_at": no_loss_at, "protection": protection},
         replace=replace,
@@ -207,3 +204,12 @@ def delete(name: Name, json: Json = False) -> None:
     with database() as db:
         submission.delete(db, name)
     done(f"Deleted assessment {name!r}.", json, deleted=name)
+
+
+def _by_depth(given: str | None) -> list[list[str]] | str | None:
+    if not given or ":" not in given:
+        return given
+    steps = [step.split(":") for step in given.split(",")]
+    if any(len(step) != 2 for step in steps):
+        raise BadInput("--damage-probability takes DEPTH:PROBABILITY pairs, as in 0:0.3,1:1.")
+    return steps

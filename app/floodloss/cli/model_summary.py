@@ -32,7 +32,7 @@ def render_predictions(summary: Row) -> None:
         say("", f"{summary['rows']:,} rows{label(summary)}.")
     flagged = summary["flagged_in_training"]
     usual = "" if flagged is None else f" In its own training data, {flagged:.0%} are."
-    say(f"{summary['not_applicable']:,} are outside the model's area of applicability.{usual}")
+    say(f"Outside the model's area of applicability: {summary['not_applicable']:,}.{usual}")
     if summary["not_predicted"]:
         say(f"{summary['not_predicted']:,} have no prediction: `not_predicted` says why.")
     if summary["new_flood"]:

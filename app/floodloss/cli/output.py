@@ -49,7 +49,13 @@ def deliver(result: "Result", file: Path | None, as_json: bool) -> None:
         rows = export.write(result, file)
         done(f"Wrote {rows:,} rows to {file}.", as_json, file=file, rows=rows)
     else:
-        show(records(result), as_json)
+        # One outline in hex can be wider than any screen, and every line would be padded to it.
+        shapes = [name for name, kind in result.types.items() if kind == "geometry"]
+
+        def render(rows: list[Row]) -> None:
+            table([{**row, **{n: row[n] and "(geometry)" for n in shapes}} for row in rows])
+
+        show(records(result), as_json, render)
 
 
 def say(*lines: str) -> None:

@@ -1,6 +1,7 @@
 """load survey, and the commands for surveys."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -110,6 +111,7 @@ def load(
     def keep_draft(text: str) -> None:
         if write_mapping:
             write_mapping.write_text(text, encoding="utf-8")
+            print(f"Wrote {write_mapping}. Edit it, and pass it as --mapping.", file=sys.stderr)
 
     with database() as db, progress() as report:
         summary = surveys.load(db, file, request, report, keep_draft)

@@ -27,7 +27,12 @@ class Command(TyperCommand):
             elif flag in greedy and words[-1] != flag:
                 words.append(flag)
             words.append(word)
-        return super().parse_args(ctx, words)
+        try:
+            return super().parse_args(ctx, words)
+        except typer.BadParameter as error:
+            error.param_hint = _as_typed(error.param)
+            error.message = re.sub("Input should ([^,]+).*", r"it must \1.", error.message)
+            raise
 
     def invoke(self, ctx: Any) -> Any:
         """A parameter is named as its request's field, so a fault leads back to the option."""
