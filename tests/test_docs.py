@@ -10,9 +10,10 @@ import pandas as pd
 import pytest
 import typer.main
 from markdown_it import MarkdownIt
-from support import EXAMPLES, ROOT
+from support import EXAMPLES, ROOT, synthetic_floods
 
 from floodloss import cli
+from floodloss.demo import flood, river, town
 from floodloss.ingest.survey.mapping import Mapping
 from floodloss.studies.design import Design
 
@@ -57,8 +58,8 @@ def check_command(line, is_whole=False):
             assert word in known, f"{line}: there is no option {word}"
             given[command].add(word)
         elif hasattr(command, "commands"):
-            assert word in command.commands, f"{line}: there is no command {word}"
-            group, command = command, command.commands[word]
+            group, command = command, command.get_command(None, word)
+            assert command, f"{line}: there is no command {word}"
         elif word == "|" and (other := next(words)) in group.commands:
             command = group.commands[other]
         elif word == "|" and other.islower() and not other.startswith("-"):
@@ -94,7 +95,7 @@ def test_commands_and_their_options_exist(page):
 
 @pytest.mark.parametrize(
     "line",
-    ["asess x", "load hazards", "train m --dataset d --tree 5", "train m", "jobs list | show -x"],
+    ["asess x", "load flood", "train m --dataset d --tree 5", "train m", "jobs list | show -x"],
 )
 def test_a_wrong_command_would_be_noticed(line):
     with pytest.raises(AssertionError, match=r"there is no|is missing"):
@@ -116,22 +117,27 @@ def test_study_and_mapping_files_are_valid():
     assert {type(each) for each in valid} == {Design, Mapping}
 
 
+def test_every_view_and_named_query_is_in_the_reference(ok, sql):
+    named = {query["name"] for query in ok("sql")}
+    views = {column["view"] for column in sql("dictionary")}
+    assert named | views <= {span.content for span in tokens(read(DOCS / "sql.md"), "code_inline")}
+
+
 @pytest.fixture
-def follow(run, data, tmp_path, monkeypatch):
-    """Run a section of the tutorial: the shell expands each command, and this process runs it."""
+def follow(run, tmp_path, monkeypatch):
+    """Run a section of a page: the shell expands each command, and this process runs it."""
     (tmp_path / "docs").symlink_to(DOCS)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("DATA", str(data))
 
-    def follow(heading, but=()):
-        section = read(DOCS / "tutorial.md").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    def follow(page, heading, skip=(), dry_run=()):
+        section = read(page).split(f"\n## {heading}\n")[1].split("\n## ")[0]
         script = "floodloss() { printf '%s\\0' \"$@\"; printf '\\1'; }\n"
         script += "".join(fenced(section, "sh"))
         expanded = subprocess.check_output(["bash", "-euc", script], text=True)
         printed = ""
         for words in (call.split("\0")[:-1] for call in expanded.split("\1")[:-1]):
-            if words[0] not in but:
-                outcome = run(*words)
+            if words[0] not in skip:
+                outcome = run(*words, *["--dry-run"] * (words[0] in dry_run))
                 assert outcome.code == 0, (words, outcome.err)
                 printed += outcome.out
         return " ".join(section.split()), printed
@@ -139,9 +145,13 @@ def follow(run, data, tmp_path, monkeypatch):
     return follow
 
 
-def test_tutorial_from_a_flood_map_to_a_loss_map(follow, ok, start_worker, tmp_path):
+def test_the_tutorial(follow, ok, data, start_worker, tmp_path, monkeypatch):
+    """test_stack.py runs its demo, and test_studies.py its study."""
+    page = DOCS / "tutorial.md"
+    monkeypatch.setenv("DATA", str(data))
     start_worker()
-    text, _ = follow("From a flood map to a loss map")
+
+    text, _ = follow(page, "From a flood map to a loss map")
     today, risk = (ok("assessment", "show", name) for name in ("today", "risk"))
     [total], [change] = today["totals"], ok("assessment", "compare", "today", "raised")["hazards"]
     assert f"Of the {today['buildings']:,} buildings" in text
@@ -149,21 +159,50 @@ def test_tutorial_from_a_flood_map_to_a_loss_map(follow, ok, start_worker, tmp_p
     saved = -change["change"]
     assert f"falls by {saved / 1e6:.0f} million EUR, or {saved / change['before']:.0%}" in text
     assert f"annual damage is {risk['ead'] / 1e6:.2f} million" in text
-    assert {"today.html", "today.gpkg"} <= {file.name for file in tmp_path.iterdir()}
 
+    text, printed = follow(page, "Real footprints, with a simulated survey", skip=["demo"])
+    counts = re.findall(r"\d+$", printed.split(" count\n")[1], re.MULTILINE)
+    loaded = ok("buildings", "show", "aachen")["buildings"]
+    assert f"{loaded:,} buildings load, and {sum(map(int, counts))} objects are rejected" in text
 
-def test_tutorial_real_losses(follow, start_worker, tmp_path):
-    """test_studies.py runs this section's study."""
-    start_worker()
-    follow("Real losses", but=["study"])
-    predicted = pd.read_csv(tmp_path / "predicted.csv")
+    follow(page, "Real losses", dry_run=["study"])
+    predicted = pd.read_csv("predicted.csv")
     assert predicted["applicable"].tolist() == [True, False]
     assert predicted["loss"][0] < predicted["loss"][1]
-    assert (tmp_path / "nc-homes.html").exists()
 
-
-def test_tutorial_checking_the_measures(follow):
-    _, printed = follow("Checking the measures")
+    _, printed = follow(page, "Checking the measures")
     count, *differences = printed.splitlines()[-1].split()
     assert (count, len(differences)) == ("2624", 2)
     assert max(map(float, differences)) < 0.01
+    assert {"today.html", "today.gpkg", "nc-homes.html"} <= {f.name for f in tmp_path.iterdir()}
+
+
+def test_the_main_job_and_the_recipes(follow, ok, db, start_worker, tmp_path, monkeypatch):
+    """On a few streets of the demo's synthetic town. test_studies.py runs the footprints study."""
+    start_worker()
+    monkeypatch.setattr(town, "STREETS", 3)
+    monkeypatch.setattr(river, "CELLS", 60)
+    town.write(tmp_path / "town.osm.pbf", 1)
+    ok("load", "buildings", "town.osm.pbf", "--name", "source")
+    flood.write_survey(db, "source", tmp_path / "survey.csv", 150, 1)
+    river.write_map(db, "source", tmp_path / "depth.tif", 100)
+    follow(ROOT / "README.md", "The main job", dry_run=["study"])
+    assert ok("assessment", "show", "today")["totals"][0]["loss"] > 0
+
+    page = DOCS / "how-to.md"
+    (tmp_path / "choice.toml").write_text(*fenced(read(page), "toml"))
+    synthetic_floods([1.5], 40).to_csv("local.csv", index=False)
+    synthetic_floods([1], 5)[["depth_m"]].to_csv("new-town.csv", index=False)
+    ok("train", "my-model", "--dataset", "flood", "--learner", "sqrt")
+    # The levee holds each flood to the depths of the next smaller one.
+    maps = {"rhine-10": 10, "rhine-500": 500, "levee-10": 10, "levee-100": 10, "levee-500": 100}
+    for name, as_deep_as in maps.items():
+        river.write_map(db, "source", tmp_path / "map.tif", as_deep_as)
+        years = name.split("-")[1]
+        ok("load", "hazard", "map.tif", "--name", name, "--unit", "m", "--return-period", years)
+    for heading in re.findall("^## (.+)", read(page), re.MULTILINE):
+        follow(page, heading)
+    ead = {name: ok("assessment", "show", name)["ead"] for name in ("no-levee", "with-levee")}
+    assert ok("assessment", "show", "protected")["ead"] < ead["with-levee"] < ead["no-levee"]
+    assert ok("model", "show", "my-model-local")["recalibrations"]
+    assert {row["model"] for row in ok("sql", "leaderboard")} == {"forest", "curve"}
