@@ -66,7 +66,7 @@ def run(
     with database() as db:
         expected = submission.submit(db, request)
         if dry_run:
-            show(expected, json, study_summary.render_plan)
+            show(expected, json, study_summary.render_dry_run)
             return
         with redirect_stdout(sys.stderr):
             study_summary.render_plan(expected)

@@ -21,6 +21,11 @@ def render_plan(plan: Row) -> None:
     _caveats(plan)
 
 
+def render_dry_run(plan: Row) -> None:
+    render_plan(plan)
+    say("This was a dry run: nothing was queued.")
+
+
 def render(study: Row) -> None:
     about = f"dataset {study['dataset']}, seed {study['seed']}"
     say(f"{study['study']}{label(study)}: {study['status']} ({about})")
