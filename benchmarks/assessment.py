@@ -3,7 +3,7 @@
     python benchmarks/assessment.py DATA PYTHON [--runs 5]
 
 DATA is the folder of real test data. PYTHON is an interpreter that has damagescanner 1.0.1, which
-reads the curve as `floodloss curves export` writes it. The curve is proportional to depth, the one
+reads the curve as `floodloss curve export` writes it. The curve is proportional to depth, the one
 case in which both tools' totals must agree. The forest learns from the demo's synthetic survey.
 The two sides take turns, and each time is the best of the runs. Memory is read from Linux's /proc.
 """

@@ -18,7 +18,7 @@ def backup(
     replace: Overwrite = False,
     json: Json = False,
 ) -> None:
-    """Write everything to one file. Jobs may go on meanwhile."""
+    """Write floodloss's data and your own schemas to one file. Jobs may go on meanwhile."""
     from floodloss.db import backups
     from floodloss.stack import services
 

@@ -24,7 +24,7 @@ from floodloss.cli.options import (
     listed,
     output_option,
 )
-from floodloss.cli.output import done, records, say, show
+from floodloss.cli.output import done, say, show
 from floodloss.cli.usage import App
 from floodloss.errors import BadInput
 
@@ -118,7 +118,7 @@ def predict(
         export.write(result, output)
         delivered: dict[str, object] = {"file": output}
     else:
-        delivered = {"predictions": records(result)}
+        delivered = {"predictions": list(result.records())}
     show(predictions.summary | delivered, json, model_summary.render_predictions)
 
 

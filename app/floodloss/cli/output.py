@@ -38,10 +38,6 @@ def done(message: str, as_json: bool, **result: Any) -> None:
     show(result, as_json, lambda _: say(message))
 
 
-def records(result: "Result") -> list[Row]:
-    return [dict(zip(result.types, row, strict=True)) for row in result.rows()]
-
-
 def deliver(result: "Result", file: Path | None, as_json: bool) -> None:
     if file:
         from floodloss.reporting import export
@@ -55,7 +51,7 @@ def deliver(result: "Result", file: Path | None, as_json: bool) -> None:
         def render(rows: list[Row]) -> None:
             table([{**row, **{n: row[n] and "(geometry)" for n in shapes}} for row in rows])
 
-        show(records(result), as_json, render)
+        show(list(result.records()), as_json, render)
 
 
 def say(*lines: str) -> None:

@@ -25,6 +25,6 @@ def delete(db: Database, name: str) -> None:
         if users := [row["name"] for row in db.rows("hazards.assessments", id=hazard["id"])]:
             raise BadInput(
                 f"These assessments rest on hazard {name!r}: {', '.join(users)}. "
-                "Delete them first, or give the new map another name."
+                "Delete them first. A new map can take another name instead."
             )
         db.run("hazards.delete", id=hazard["id"])

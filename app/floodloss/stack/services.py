@@ -66,7 +66,8 @@ def migrate() -> None:
             WORKER.stop()
             file = folders.private("backups") / f"before-upgrade-from-{found}.backup"
             print(f"Upgrading the database, after a backup to {file}", file=sys.stderr)
-            backups.write(url, file, postgres_program, replace=True)
+            if left_out := backups.write(url, file, postgres_program, replace=True)["left_out"]:
+                print(f"These schemas are not in it: {', '.join(left_out)}.", file=sys.stderr)
         schema.migrate(url)
 
 
