@@ -1,6 +1,6 @@
 -- The nine footprint measures of Cerri et al. (2021), in metres in the footprint's own UTM zone.
 -- All parts and rings count: a courtyard takes from the area and adds to the perimeter.
--- As plain SQL it takes less processor time, but its subqueries would forbid a parallel plan.
+-- It runs no query, not even for the vertices: starting one costs more than a house's loop.
 CREATE OR REPLACE FUNCTION floodloss.measures(
     footprint geometry,
     OUT area float8,
@@ -16,10 +16,13 @@ CREATE OR REPLACE FUNCTION floodloss.measures(
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE COST 5000 AS $$
 DECLARE
     shape geometry := ST_Transform(footprint, floodloss.utm_srid(footprint));
-    centre geometry;
     rectangle geometry;
     side_a float8;
     side_b float8;
+    centre point;
+    rings geometry;
+    ring geometry;
+    distances float8 := 0;
 BEGIN
     -- GEOS loses the rectangle's last digits on coordinates in the millions.
     shape := ST_Translate(shape, -ST_XMin(shape), -ST_YMin(shape));
@@ -41,8 +44,13 @@ BEGIN
     bound_ratio := side_a * side_b / area;
 
     -- Each ring's first vertex is left out, because its last one repeats it.
-    centre := ST_Centroid(shape);
-    SELECT avg(ST_Distance((vertex).geom, centre)) INTO rad_gyras
-    FROM (SELECT ST_DumpPoints(shape) AS vertex) AS vertices
-    WHERE (vertex).path[cardinality((vertex).path)] > 1;
+    centre := ST_Centroid(shape)::point;
+    rings := ST_Boundary(shape);
+    FOR r IN 1..ST_NumGeometries(rings) LOOP
+        ring := ST_GeometryN(rings, r);
+        FOR vertex IN 2..ST_NPoints(ring) LOOP
+            distances := distances + (ST_PointN(ring, vertex)::point <-> centre);
+        END LOOP;
+    END LOOP;
+    rad_gyras := distances / (ST_NPoints(shape) - ST_NRings(shape));
 END $$;
