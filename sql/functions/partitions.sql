@@ -3,9 +3,21 @@ CREATE OR REPLACE PROCEDURE floodloss.attach_buildings(collection bigint, filled
 LANGUAGE plpgsql AS $$
 DECLARE
     name text := 'buildings_' || collection;
+    constraints text;
 BEGIN
+    -- The parent's, all checked in one scan. The last spares the attachment a scan of its own.
+    SELECT string_agg(clause, ', ') INTO constraints FROM (
+        SELECT format('ALTER %I SET NOT NULL', attname) FROM pg_attribute
+        WHERE attrelid = 'floodloss.buildings'::regclass AND attnum > 0 AND attnotnull
+        UNION ALL
+        SELECT format('ADD CONSTRAINT %I %s', conname, pg_get_constraintdef(oid)) FROM pg_constraint
+        WHERE conrelid = 'floodloss.buildings'::regclass AND contype = 'c'
+        UNION ALL
+        SELECT format('ADD CHECK (collection_id = %s)', collection)
+    ) AS clauses (clause);
     EXECUTE format('ALTER TABLE %s RENAME TO %I', filled, name);
     EXECUTE format('ALTER TABLE %s SET SCHEMA floodloss_partitions', filled);
+    EXECUTE format('ALTER TABLE %s %s', filled, constraints);
     EXECUTE format('ALTER TABLE %s ADD PRIMARY KEY (collection_id, source_id)', filled);
     EXECUTE format('CREATE INDEX ON %s USING gist (geom)', filled);
     EXECUTE format('ANALYZE %s', filled);

@@ -45,7 +45,7 @@ def load(db: Database, path: Path, request: LoadBuildings, progress: Progress) -
         if new is None:
             raise BadInput(f"Buildings named {request.name!r} exist. To swap them, add --replace.")
         db.run("load_buildings.begin")
-        db.copy_rows("load_buildings.copy", map(_within_limits, _counting(objects, progress)))
+        db.copy_rows("load_buildings.copy", _vetted(objects, progress))
         db.run("load_buildings.analyse")
         notes = _settle_ids(db, request, is_osm)
         if area:
@@ -53,12 +53,15 @@ def load(db: Database, path: Path, request: LoadBuildings, progress: Progress) -
             notes.append(f"{outside:,} buildings lie outside the chosen area, and were not loaded.")
         landuse_only = request.residential == "landuse"
         progress("measuring footprints")
-        db.run(
-            "load_buildings.measure", landuse_only=landuse_only, least_dwelling_m2=LEAST_DWELLING_M2
-        )
-        progress("classing and indexing")
         db.run("load_buildings.classify", landuse_only=landuse_only)
-        db.run("load_buildings.store", id=new["id"], landuse_only=landuse_only)
+        db.run(
+            "load_buildings.measure",
+            id=new["id"],
+            landuse_only=landuse_only,
+            least_dwelling_m2=LEAST_DWELLING_M2,
+        )
+        progress("indexing")
+        db.run("load_buildings.store", id=new["id"])
         db.run("load_buildings.end", id=new["id"])
         summary = describe(db, request.name)
         if not summary["buildings"]:
@@ -129,18 +132,19 @@ def _area(db: Database, request: LoadBuildings) -> str | None:
     return str(shapely.MultiPolygon([shapely.box(w, south, e, north) for w, e in spans]).wkb_hex)
 
 
-def _counting(objects: Iterator[Staged], progress: Progress) -> Iterator[Staged]:
+def _vetted(objects: Iterator[Staged], progress: Progress) -> Iterator[Staged]:
     progress("reading the file")
+    most_digits = 32 * limits.VERTICES  # A vertex has 32 hex digits.
     for count, item in enumerate(objects, start=1):
         if count % 20_000 == 0:
             progress(f"reading the file: {count:,} objects")
-        yield item
+        yield _within_limits(item) if item.geom and len(item.geom) > most_digits else item
 
 
 def _within_limits(item: Staged) -> Staged:
-    """Repairing an outline takes up to the square of its length. A vertex has 32 hex digits."""
-    is_long = item.kind == "building" and item.geom and len(item.geom) > 32 * limits.VERTICES
-    if is_long and shapely.get_num_coordinates(shapely.from_wkb(item.geom)) > limits.VERTICES:
+    """Repairing an outline takes up to the square of its length."""
+    vertices = shapely.get_num_coordinates(shapely.from_wkb(item.geom))
+    if item.kind == "building" and vertices > limits.VERTICES:
         return item._replace(geom=None, reason=f"it has over {limits.VERTICES:,} vertices")
     return item
 

@@ -6,7 +6,6 @@ file may be in any order, and an object that is broken or clipped is reported, n
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -20,6 +19,7 @@ from floodloss import scratch
 from floodloss.errors import BadInput, Failure
 from floodloss.ingest import overpass
 from floodloss.ingest.staged import Staged
+from floodloss.settings import cores
 
 SUFFIXES = (".pbf", ".osm", ".osm.gz", ".osm.bz2")
 KEPT_TAGS = ("building", "building:levels", "building:material", "height", "start_date")
@@ -69,9 +69,10 @@ def _objects(path: Path, store: osmium.index.LocationTable) -> Iterator[Staged]:
     locations.ignore_errors()
     # libosmium knows only suffixes in lower case.
     file = osmium.io.File(path, next(s for s in SUFFIXES if path.name.lower().endswith(s))[1:])
+    decoders = osmium.io.ThreadPool(cores())  # By default it leaves two cores idle.
 
     def scan(entities: osmium.osm.osm_entity_bits, *handlers: Any) -> Iterator[Any]:
-        with osmium.io.Reader(file, entities) as reader:
+        with osmium.io.Reader(file, entities, thread_pool=decoders) as reader:
             yield from osmium.OsmFileIterator(reader, *handlers)
 
     @cache
@@ -91,12 +92,14 @@ def _objects(path: Path, store: osmium.index.LocationTable) -> Iterator[Staged]:
     wanted = {way for relation in relations for way in relation.ways}
     members = {}
     for way in scan(osmium.osm.WAY, locations):
-        tags = way.tags
-        if way.id in wanted:
-            members[way.id] = _Member(dict(tags), *_line(way, drafts))
+        number, tags = way.id, way.tags
+        if number in wanted:
+            members[number] = _Member(dict(tags), *_line(way, drafts))
         elif "building" in tags or "landuse" in tags:
-            yield from _areas(f"way/{way.id}", tags, *_line(way, drafts))
-    yield from _relations(relations, members)
+            line, fault = _line(way, drafts)
+            if area := _area(f"way/{number}", tags, line, fault):
+                yield area
+    yield from filter(None, _relations(relations, members))
 
 
 def _area_relation(relation: osmium.osm.Relation) -> list[_Relation]:
@@ -110,7 +113,7 @@ def _area_relation(relation: osmium.osm.Relation) -> list[_Relation]:
     return [_Relation(relation.id, dict(tags), list(roles), outer)]
 
 
-def _relations(relations: list[_Relation], members: dict[int, _Member]) -> Iterator[Staged]:
+def _relations(relations: list[_Relation], members: dict[int, _Member]) -> Iterator[Staged | None]:
     """The relations, then those of their ways that are buildings or land use in their own right."""
     outlines: set[int] = set()
     for relation in relations:
@@ -126,20 +129,23 @@ def _relations(relations: list[_Relation], members: dict[int, _Member]) -> Itera
                 outlines.update(relation.outer_ways)
         else:
             geom, fault = None, CLIPPED
-        yield from _areas(f"relation/{relation.id}", tags, geom, fault)
+        yield _area(f"relation/{relation.id}", tags, geom, fault)
     for way, (tags, line, fault) in members.items():
         fault = "it is an outline of a building relation" if way in outlines else fault
-        yield from _areas(f"way/{way}", tags, line, fault)
+        yield _area(f"way/{way}", tags, line, fault)
 
 
 def _line(way: osmium.osm.Way, drafts: Callable[[], Drafts]) -> tuple[str | None, str | None]:
     """The way as hex WKB, or the reason why it has no shape."""
-    with suppress(RuntimeError, osmium.InvalidLocationError):
+    try:
         return _wkb.create_linestring(way), None
-    corners = [
-        (node.lon, node.lat) if node.location.valid() else node.ref < 0 and drafts().get(node.ref)
-        for node in way.nodes
-    ]
+    except (RuntimeError, osmium.InvalidLocationError):
+        corners = [
+            (node.lon, node.lat)
+            if node.location.valid()
+            else node.ref < 0 and drafts().get(node.ref)
+            for node in way.nodes
+        ]
     if not all(corners):
         return None, CLIPPED
     if len(set(corners)) < 2:
@@ -147,13 +153,14 @@ def _line(way: osmium.osm.Way, drafts: Callable[[], Drafts]) -> tuple[str | None
     return shapely.LineString(corners).wkb_hex, None
 
 
-def _areas(source_id: str, tags: Tags, geom: str | None, fault: str | None) -> Iterator[Staged]:
+def _area(source_id: str, tags: Tags, geom: str | None, fault: str | None) -> Staged | None:
     if building := tags.get("building"):
         attributes = _attributes(*map(tags.get, KEPT_TAGS))
         reason = not_a_building(building, tags) or fault
-        yield Staged("building", source_id, building, attributes, *_address(tags), geom, reason)
-    elif geom and (landuse := tags.get("landuse")):
-        yield Staged("landuse", source_id, landuse, None, None, None, None, None, geom, None)
+        return Staged("building", source_id, building, attributes, *_address(tags), geom, reason)
+    if geom and (landuse := tags.get("landuse")):
+        return Staged("landuse", source_id, landuse, None, None, None, None, None, geom, None)
+    return None
 
 
 def not_a_building(tag: str | None, tags: Tags) -> str | None:
