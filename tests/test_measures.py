@@ -107,6 +107,17 @@ def test_measures_are_right_anywhere_on_earth(ok, sql, write):
         assert [row[name] for name in MEASURES] == pytest.approx(WORKED_OUT[ELL], rel=2.1e-3)
 
 
+def test_a_speck_is_rejected_and_is_in_no_total(ok, sql, write, db):
+    speck = on_earth(shapely.box(500, 0, 500.0005, 0.0005))
+    features = (on_earth(RECTANGLE), {"id": "house"}), (speck, {"id": "speck"})
+    summary = ok("load", "buildings", write("b.geojson", geojson(*features)), "--name", "b")
+    assert (summary["buildings"], sum(row["buildings"] for row in summary["classes"])) == (1, 1)
+    rejected = sql("SELECT source_id, reason FROM report.rejected_buildings")
+    assert rejected == [{"source_id": "speck", "reason": "it has no area"}]
+    extent = db.execute("SELECT extent FROM collections").fetchone()["extent"]
+    assert shapely.from_wkb(extent).bounds == pytest.approx(on_earth(RECTANGLE).bounds, abs=1e-9)
+
+
 def test_quito_equals_the_published_measures(ok, sql, data):
     ok("load", "buildings", data / "quito/OBM_subset.geojson", "--name", "quito")
     rows = sql("SELECT * FROM report.buildings")

@@ -81,6 +81,7 @@ CREATE UNLOGGED TABLE by_landuse AS
 SELECT DISTINCT ON (position) position, residential
 FROM landuse JOIN unclassed ON ST_Intersects(piece, inside)
 ORDER BY position, size, residential DESC;
+ANALYZE by_landuse;
 
 -- name: measure
 -- Straight into the table that becomes the partition. An INSERT would use one core.

@@ -9,8 +9,7 @@ import shapely
 from floodloss.columns import ADDRESS
 from floodloss.errors import unknown
 from floodloss.ingest import vectors
-from floodloss.ingest.osm import not_a_building
-from floodloss.ingest.staged import Staged
+from floodloss.ingest.staged import Staged, not_a_building
 from floodloss.ingest.survey.headers import recognise
 from floodloss.ingest.values import as_text
 from floodloss.text import as_json, key
@@ -27,30 +26,23 @@ def read(path: Path, crs: str | None, layer: str | None, id_column: str | None) 
             raise unknown("column", id_column, names)
         identifier, tag_column = id_column or _find(names, ID_COLUMNS), _find(names, TAG_COLUMNS)
         standard = {recognise(name)[0]: name for name in reversed(names)}
-        address_columns = [standard.get(part) for part in (*ADDRESS, "house_suffix")]
         records = batch.attributes.to_pylist() or [{} for _ in batch.shapes]
+        columns = identifier, tag_column, *map(standard.get, (*ADDRESS, "house_suffix"))
+        texts = zip(*(_texts(records, column) for column in columns), strict=True)
         dimensions = shapely.get_dimensions(batch.shapes).tolist()
-        shapes = shapely.to_wkb(_polygons_only(batch.shapes), hex=True)
-        for record, geom, dimension in zip(records, shapes, dimensions, strict=True):
-            source_id, tag = as_text(record.get(identifier)), as_text(record.get(tag_column))
-            street, number, postcode, city, suffix = (
-                as_text(record.get(column)) for column in address_columns
-            )
-            number = f"{number} {suffix}" if number and suffix else number
+        shapes = shapely.to_wkb(_polygons_only(batch.shapes))  # GEOS is slow at hex digits.
+        for record, text, wkb, dimension in zip(records, texts, shapes, dimensions, strict=True):
+            source_id, tag, street, number, postcode, city, suffix = text
+            address = street, f"{number} {suffix}" if number and suffix else number, postcode, city
             tag = tag and tag.lower()
             reason = not_a_building(tag, record) or _shape_fault(dimension)
             yield Staged(
-                "building",
-                source_id,
-                tag,
-                _json(record),
-                street,
-                number,
-                postcode,
-                city,
-                geom,
-                reason,
+                "building", source_id, tag, _json(record), *address, wkb and wkb.hex(), reason
             )
+
+
+def _texts(records: list[dict[str, Any]], column: str | None) -> list[str | None]:
+    return [as_text(record[column]) for record in records] if column else [None] * len(records)
 
 
 def _find(names: list[str], candidates: tuple[str, ...]) -> str | None:

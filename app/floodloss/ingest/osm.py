@@ -18,14 +18,13 @@ from osmium.filter import KeyFilter
 from floodloss import scratch
 from floodloss.errors import BadInput, Failure
 from floodloss.ingest import overpass
-from floodloss.ingest.staged import Staged
+from floodloss.ingest.staged import Staged, Tags, not_a_building
 from floodloss.settings import cores
 
 SUFFIXES = (".pbf", ".osm", ".osm.gz", ".osm.bz2")
 KEPT_TAGS = ("building", "building:levels", "building:material", "height", "start_date")
 CLIPPED = "some of its nodes or ways are not in the file"
 
-Tags = osmium.osm.TagList | dict[str, str]
 Drafts = dict[int, tuple[float, float]]
 """Nodes that were drawn in an editor. Their ids are negative, which libosmium does not index."""
 
@@ -160,16 +159,6 @@ def _area(source_id: str, tags: Tags, geom: str | None, fault: str | None) -> St
         return Staged("building", source_id, building, attributes, *_address(tags), geom, reason)
     if geom and (landuse := tags.get("landuse")):
         return Staged("landuse", source_id, landuse, None, None, None, None, None, geom, None)
-    return None
-
-
-def not_a_building(tag: str | None, tags: Tags) -> str | None:
-    if tag == "no":
-        return "it is tagged building=no"
-    if tag == "part":
-        return "it is a part of a building"
-    if "underground" in (tag, tags.get("location"), tags.get("parking")):
-        return "it is underground"
     return None
 
 
