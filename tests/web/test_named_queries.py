@@ -49,6 +49,14 @@ def test_their_figures(ok, sql):
     assert (south["buildings"], south["wet"], south["loss_unknown"]) == (20, 10, 2)
 
 
+def test_a_recalibration_is_compared_on_its_local_dataset(ok, sql):
+    rows = "SELECT n / 10.0 AS depth_m, n / 200.0 AS loss_ratio FROM generate_series(1, 30) AS n"
+    ok("dataset", "create", "local", "--sql", rows, "--synthetic")
+    ok("recalibrate", MARKUP, "--dataset", "local", "--name", "fitted")
+    compared = {(row["model"], row["dataset"]) for row in sql("model_comparison")}
+    assert compared == {(MARKUP, MARKUP), ("fitted", "local")}
+
+
 def test_slips_are_named(refused):
     assert "Did you mean 'leaderboard'" in refused("sql", "leaderbord")
     assert "stduy" in refused("sql", "leaderboard", "--where", "stduy=a")
