@@ -16,6 +16,12 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT floor(degrees * 200)::int
 $$;
 
+-- A box around these cells of that grid, with room for rounding.
+CREATE OR REPLACE FUNCTION floodloss.grid_box(west int, south int, east int, north int) RETURNS geometry
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT ST_Expand(ST_MakeEnvelope(west / 200.0, south / 200.0, (east + 1) / 200.0, (north + 1) / 200.0, 4326), 1e-6)
+$$;
+
 -- The buildings of a collection within `buffer_m` of a point, found through the spatial index.
 CREATE OR REPLACE FUNCTION floodloss.buildings_near(collection bigint, point geometry, buffer_m float8)
 RETURNS TABLE (source_id text, residential boolean, has_number boolean, distance_m float8)

@@ -42,12 +42,6 @@ LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
          least(floor(place)::integer, 63) AS below
 $$;
 
--- A box around these cells of floodloss.grid_cell, with room for rounding.
-CREATE OR REPLACE FUNCTION floodloss.grid_box(west int, south int, east int, north int) RETURNS geometry
-LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT ST_Expand(ST_MakeEnvelope(west / 200.0, south / 200.0, (east + 1) / 200.0, (north + 1) / 200.0, 4326), 1e-6)
-$$;
-
 -- An attribute as a model's predictor: blank is missing, and the code 2.0 is the code 2.
 CREATE OR REPLACE FUNCTION floodloss.attribute_text(attributes jsonb, name text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$

@@ -1,5 +1,6 @@
 -- name: ask
--- The addresses of the records that nothing else has placed.
+-- The addresses of the records that nothing else has placed. The queries of this file run in one
+-- transaction and build on each other's temporary tables: streets, then places, then house numbers.
 CREATE TEMP TABLE asked ON COMMIT DROP AS
 WITH parts AS MATERIALIZED (
     SELECT id, part.*, looks_like_date(part.house_number) AS is_date
@@ -258,9 +259,8 @@ WITH streets AS (
            bool_or(residential) AS residential
     FROM ranked WHERE rank = 1 GROUP BY id
 )
-SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
+SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates, approximate,
        CASE WHEN streets = 1 THEN ST_Point(corner[1], corner[2], 4326) END AS on_street,
-       coalesce(is_block AND (role = 'block' OR candidates > 1), false) AS approximate,
        -- It is a whole address that is not there, so a remote geocoder may know it.
        spread.id IS NULL AND street || label IS NOT NULL AND coalesce(streets, 1) = 1 AS is_unknown,
        CASE WHEN street IS NULL THEN 'its address has no street'
@@ -275,7 +275,7 @@ SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
             WHEN winners IS NULL THEN 'no building is at its address'
             WHEN winners > 1 THEN 'its address belongs to several buildings'
        END AS reason,
-       CASE WHEN is_block AND (role = 'block' OR candidates > 1) THEN 'its house number is a range'
+       CASE WHEN approximate THEN 'its house number is a range'
             WHEN has_slip THEN 'its street is spelled differently'
             WHEN place_doubt IS NOT NULL THEN place_doubt
             WHEN candidates > 1 THEN 'other buildings share its address'
@@ -283,7 +283,8 @@ SELECT id, source_id, distance_m, coalesce(candidates, 0) AS candidates,
             WHEN is_beside THEN 'its address point lies beside the building'
             WHEN NOT (residential OR %(all_buildings)s) THEN 'its building is not residential'
        END AS doubt
-FROM asked LEFT JOIN streets USING (id) LEFT JOIN spread USING (id) LEFT JOIN best USING (id);
+FROM asked LEFT JOIN streets USING (id) LEFT JOIN spread USING (id) LEFT JOIN best USING (id),
+     LATERAL (SELECT coalesce(is_block AND (role = 'block' OR candidates > 1), false) AS approximate) AS ranged;
 DROP TABLE stretches, spellings, alike, places, fitting, labels, flats, searched, doors, reached, hits;
 
 -- name: store

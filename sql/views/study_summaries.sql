@@ -53,4 +53,4 @@ CREATE OR REPLACE VIEW report.comparisons AS
 SELECT study, experiment, trained_on, tested_on, model, baseline, metric, difference, low, high,
        baseline_mean, repeats, optimistic, dataset, dataset_hash, seed, version, synthetic, quick
 FROM floodloss.finished JOIN floodloss.score_differences USING (job_id);
-COMMENT ON VIEW report.comparisons IS 'Each model less each other on the same splits, with a 95% interval.';
+COMMENT ON VIEW report.comparisons IS 'The difference in each score between each two models, on the same splits, with a 95% interval.';

@@ -2,7 +2,7 @@ CREATE OR REPLACE VIEW report.shifts AS
 SELECT study, experiment, trained_on, tested_on, feature, distance, outside,
        dataset, dataset_hash, seed, version, synthetic, quick
 FROM floodloss.finished JOIN floodloss.shifts USING (job_id);
-COMMENT ON VIEW report.shifts IS 'How far each predictor''s distribution differs between two groups.';
+COMMENT ON VIEW report.shifts IS 'How far each variable''s distribution differs between two groups.';
 
 CREATE OR REPLACE VIEW report.learning_curves AS
 SELECT study, experiment, model, part, source, buildings,
