@@ -33,7 +33,7 @@ export function colouring(measure, breaks) {
   const words = (n) => (n === 0 ? `under ${ends[0]}` : n === ends.length ? `${ends[n - 1]} and over` : `${ends[n - 1]} to ${ends[n]}`);
   const legend = breaks.length ? colours.map((colour, n) => [colour, words(n)]).reverse() : [];
   if (!isLoss) return [known(steps), legend];
-  return [known(["case", ["==", VALUE, 0], NONE, steps]), [...legend, [NONE, "None"], [UNKNOWN, "Unknown"]]];
+  return [known(["case", ["==", VALUE, 0], NONE, steps]), [...legend, [NONE, measure === "depth_m" ? "Dry" : "No loss"], [UNKNOWN, "Unknown"]]];
 }
 
 export function showLegend(place, entries, className = "") {

@@ -14,7 +14,7 @@ const STANDARD = {
 };
 const OWN = {
   predictor: ["A predictor", { predictor: true, private: false }],
-  kept: ["Kept, but no predictor", { predictor: false, private: false }],
+  kept: ["Kept, but not a predictor", { predictor: false, private: false }],
   private: ["Private: for admins only", { private: true }],
   ignore: ["Left out", { ignore: true }],
 };
