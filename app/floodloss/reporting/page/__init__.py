@@ -38,6 +38,10 @@ class Page:
     synthetic: bool = False
     quick: bool = False
 
+    @property
+    def skipped(self) -> list[Row]:
+        return [{"experiment": s.name} | skip for s in self.sections for skip in s.skipped]
+
     def render(self) -> str:
         environment = jinja2.Environment(
             autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
