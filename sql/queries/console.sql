@@ -13,7 +13,9 @@ FROM report.studies JOIN report.jobs ON id = job_id
 ORDER BY id DESC;
 
 -- name: models
-SELECT models.model AS name, learner, dataset, models.status, progress, mae, hit_rate, models.synthetic
+-- With the dataset that gave the scores, which for a recalibrated model is the local one.
+SELECT models.model AS name, learner, coalesce(card -> 'recalibrations' -> -1 ->> 'dataset', dataset) AS dataset,
+       models.status, progress, mae, hit_rate, models.synthetic
 FROM report.models
 LEFT JOIN report.jobs ON id = job_id
 LEFT JOIN report.model_scores AS scores

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from floodloss.learning import Forest
+from floodloss.learning.calibration import widened
 from floodloss.learning.grown import GrownForest
 from floodloss.learning.picks import PICKS, bin_losses, pooled_quantiles
-from floodloss.learning.spread import GRID, P05, P50, P95
+from floodloss.learning.spread import GRID, P05, P50, P95, Spread
 
 
 def grown(n, leaf, scale=1.0):
@@ -54,9 +55,21 @@ def test_bins_keep_no_loss_total_loss_and_round_figures_exact():
     assert losses[bins].tolist() == [0, 1e-9, 0.25, 0.25, 0.9999, 1]
 
 
-def test_picks_that_the_kernels_would_read_past_are_refused():
+def test_arrays_that_would_crash_a_kernel_or_give_wrong_losses_are_refused():
     _, stored = grown(57, 5)
     stored.check(3)
-    for damage in ({"picks": stored.picks[1:]}, {"losses": stored.losses[1:]}):
-        with pytest.raises(ValueError, match="lacks its losses"):
+    inflated = stored.nodes.copy()
+    inflated["value"][-1] = 2
+    for cause, damage in [
+        ("lacks its losses", {"picks": stored.picks[1:]}),
+        ("lacks its losses", {"losses": stored.losses[1:]}),
+        ("overlap", {"roots": np.array([0, 2**62, -(2**63) + 5, -(2**62) + 9])}),
+        ("in order", {"losses": stored.losses[::-1]}),
+        ("in order", {"losses": stored.losses * 100}),
+        ("in order", {"losses": stored.losses * np.nan}),
+        ("in order", {"nodes": inflated}),
+    ]:
+        with pytest.raises(ValueError, match=cause):
             replace(stored, **damage).check(3)
+    with pytest.raises(ValueError, match="do not fit the grid"):
+        widened(Spread(np.zeros(1), np.zeros((1, 191))), np.zeros(1), np.zeros(1))

@@ -78,7 +78,7 @@ def read(path: Path, options: TableOptions, is_header: IsHeader) -> Table:
 def _refuse_unused(path: Path, options: TableOptions) -> None:
     for option, files, suffixes in (
         ("sheet", "workbooks", WORKBOOKS),
-        ("layer", "GIS files", vectors.SUFFIXES),
+        ("layer", "GIS files with layers", set(vectors.SUFFIXES) - set(vectors.PARQUET)),
         ("encoding", "text tables, such as CSV", DELIMITED),
     ):
         if getattr(options, option) and path.suffix.lower() not in suffixes:

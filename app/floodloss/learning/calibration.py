@@ -54,6 +54,9 @@ def widened(spread: Spread, below: Floats, above: Floats) -> Spread:
 
     Where a narrowing would put quantiles out of order, the one nearer the median stands.
     """
+    rows = len(spread.quantiles)
+    if (spread.quantiles.shape, below.shape, above.shape) != ((rows, len(GRID)), (rows,), (rows,)):
+        raise ValueError("the quantiles do not fit the grid")  # The kernel checks no bounds.
     return replace(spread, quantiles=_moved(spread.quantiles, below, above))
 
 

@@ -71,7 +71,7 @@ class GrownForest:
         if kinds != [(NODE, 1), (np.int64, 1), (np.float64, 1), (np.uint16, 2)]:
             raise ValueError("the forest's arrays do not fit together")
         sizes = np.diff(self.roots, append=len(self.nodes))
-        if self.roots[0] != 0 or sizes.min() < 1:
+        if self.roots[0] != 0 or sizes.min() < 1 or sizes.max() > len(self.nodes):
             raise ValueError("the forest's trees overlap")
         left = self.nodes["left"].astype(np.int64)
         place = np.arange(len(left)) - np.repeat(self.roots, sizes)
@@ -80,6 +80,10 @@ class GrownForest:
             raise ValueError("a node points outside its tree")
         if self.picks.shape != (np.sum(left == 0), PICKS) or self.picks.max() >= len(self.losses):
             raise ValueError("a leaf lacks its losses")
+        means = self.nodes["value"][left == 0]
+        is_ascending = (np.diff(self.losses, prepend=0, append=1) >= 0).all()
+        if not (is_ascending and (np.abs(means - 0.5) <= 0.5 + 1e-9).all()):
+            raise ValueError("its losses are not loss ratios in order")
 
     def _descents(self, X: Floats) -> Iterator[tuple[Integers, Integers, Floats]]:
         """Blocks of row numbers, each with what `find_leaves` gives for it.

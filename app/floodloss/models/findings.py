@@ -73,7 +73,7 @@ def _across(card: Card, score: Score) -> str:
             "this model has learned from both."
         )
     if score.bias is not None:
-        sentence += f" The total over them all is off by {score.bias:+.0%}."
+        sentence += f" The total over them all is off by {score.bias:+.1%}."
     return sentence
 
 

@@ -91,7 +91,8 @@ def _crs(srid: int) -> CRS:
 def _wkb(values: tuple[Any, ...], srid: int) -> Any:
     """A file has one CRS, and a shape in another would be drawn in the wrong place."""
     shapes = shapely.from_wkb(values)
-    if others := set(shapely.get_srid(shapes).tolist()) - {srid, -1}:  # -1 stands for NULL.
+    srids = shapely.get_srid(shapes[~shapely.is_empty(shapes)])
+    if others := set(srids.tolist()) - {srid, -1}:  # -1 stands for NULL.
         if 0 in others:
             raise BadInput("A shape has no CRS. Name it, as in ST_SetSRID(geom, 4326).")
         raise BadInput(

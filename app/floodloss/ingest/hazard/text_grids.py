@@ -90,7 +90,7 @@ def _clean(path: Path, copy: TextIO, no_data: frozenset[str]) -> None:
         if not NUMBERS.fullmatch(line):
             others = {word for word in set(words) if not NUMBERS.fullmatch(word)}
             if stray := sorted(word for word in others if word.lower() not in no_data):
-                unknown = "write NA" if no_data else "give it the header's number for no data"
+                unknown = "write NA" if no_data else "load the grid without the VRT"
                 raise BadInput(
                     f"Line {number:,} of {path.name} holds {stray[0][:30]!r}, which is no number. "
                     f"Mend it, or {unknown} if the cell is unknown."
