@@ -59,11 +59,11 @@ def listed(names: str) -> list[str]:
     return [name.strip() for name in names.split(",") if name.strip()]
 
 
-def pairs(flag: str, given: list[str] | None) -> dict[str, str]:
+def pairs(flag: str, given: list[str] | None, key: str = "name") -> dict[str, str]:
     parts = [each.partition("=") for each in given or ()]
     named = {name.strip(): value for name, sign, value in parts if sign}
     if len(named) < len(parts):
-        raise BadInput(f"{flag} takes NAME=VALUE, once for each name.")
+        raise BadInput(f"{flag} takes {key.upper()}=VALUE, once for each {key}.")
     return named
 
 

@@ -40,7 +40,7 @@ def sql(
         listed = [vars(each) for each in named.queries().values()]
         show(listed, json, lambda rows: table(rows, ["name", "purpose"]))
         return
-    statement = named.RunQuery.of(query=query, where=pairs("--where", where)).statement()
+    statement = named.RunQuery.of(query=query, where=pairs("--where", where, "column")).statement()
     if show_text:
         show({"sql": statement}, json, lambda _: print(statement.strip()))
         return

@@ -55,9 +55,8 @@ def load(db: Database, path: Path, request: LoadAttributes, progress: Progress) 
         collection = db.named("buildings", "building collection", request.buildings)["id"]
         db.run("building_attributes.begin")
         sound = faults.sound
-        rows = zip(
-            storing.cells(given[sound].reset_index()), storing.documents(values[sound]), strict=True
-        )
+        keys = given[sound].reset_index().to_numpy(object, na_value=None).tolist()
+        rows = zip(keys, storing.documents(values[sound]), strict=True)
         db.copy_rows("building_attributes.copy", ((*row, document) for row, document in rows))
         _join(db, collection, given, key_column, request, faults)
         if not faults.sound.any():

@@ -2,7 +2,6 @@
 
 import io
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -111,12 +110,6 @@ def documents(frame: pd.DataFrame) -> pd.Series:
 
 def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def cells(frame: pd.DataFrame) -> list[list[Any]]:
-    """The rows as plain values, with None for missing ones."""
-    rows: list[list[Any]] = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return rows
 
 
 def _known(db: Database, survey_id: int, ids: pd.Series) -> pd.Series:
