@@ -3,7 +3,8 @@
     python benchmarks/buildings.py DATA/osm/aachen.osm.pbf [--copies 15]
 
 The town is repeated side by side. Both sides use the local stack's PostGIS, and end with indexed
-buildings that have the nine measures and a land-use class. osm2pgsql must be on the PATH.
+buildings that have the nine measures and a land-use class. Each time is the best of three.
+osm2pgsql must be on the PATH.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from floodloss.db import connect
 from floodloss.stack.services import database_url
 
 PEER = Path(__file__).parent / "osm2pgsql"
+RUNS = 3
 ID_STEP, STEP_DEGREES = 2**34, 0.25
 
 
@@ -48,6 +50,7 @@ def peer(file: Path) -> tuple[float, float, dict]:
         db.execute((PEER / "measures.sql").read_text())
         measured = time.perf_counter()
         [sums] = db.execute("SELECT count(*), sum(area) AS area FROM public.peer_measured")
+        db.execute("DROP TABLE public.peer_measured")
     return loaded - start, measured - loaded, sums
 
 
@@ -61,10 +64,16 @@ def main() -> None:
         if arguments.copies > 1:
             tile(arguments.town, file := home / "tiled.osm.pbf", arguments.copies)
         floodloss("sql", "SELECT 1")
-        ours, _ = timed("load", "buildings", file, "--name", "towns")
-        peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-        [sums] = floodloss("sql", "SELECT count(*), sum(area) AS area FROM report.buildings")
-        loading, measuring, their_sums = peer(file)
+        turns = []
+        for _ in range(RUNS):  # Taking turns lets a change in the machine's load touch both alike.
+            ours, _ = timed("load", "buildings", file, "--name", "towns")
+            if not turns:  # Before the peer has been a child too.
+                peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+            [sums] = floodloss("sql", "SELECT count(*), sum(area) AS area FROM report.buildings")
+            floodloss("buildings", "delete", "towns")
+            loading, measuring, their_sums = peer(file)
+            turns.append((ours, loading, measuring))
+    ours, loading, measuring = map(min, zip(*turns, strict=True))
     theirs = loading + measuring
     print(f"floodloss        {ours:6.1f} s, {peak_mb:.0f} MB, {sums['count']:,} buildings")
     print(f"osm2pgsql + SQL  {theirs:6.1f} s ({loading:.1f} + {measuring:.1f})")

@@ -181,3 +181,10 @@ def test_equal_responses_give_exactly_their_value(method):
 def test_a_tree_as_deep_as_it_has_rows():
     X, y = np.c_[np.arange(200)], 4.0 ** np.arange(200)
     assert (exact_tree().fit(X, y).predict(X) == y).all()
+
+
+@pytest.mark.parametrize("n", [2**16, 2**16 + 1])
+def test_rows_are_told_apart_on_both_sides_of_the_narrow_entries_limit(n):
+    X = np.random.default_rng(0).permutation(n)[:, None] / n
+    forest = Forest(1, min_samples_split=2, bootstrap=False).fit(X, X[:, 0])
+    assert (forest.predict(X) == X[:, 0]).all()

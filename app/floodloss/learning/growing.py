@@ -8,7 +8,7 @@ values has only one cut, so it needs no list. A bootstrap sample is a count per 
 Indexes in the inner loops are unsigned, which spares numba's check for negative ones.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint32, uint64
@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from floodloss.learning.kernel import HALF, NODE, Floats, Integers, Nodes, inner, kernel
 
 # An entry holds a row's number in its low half and its rank in the list's column in its high half.
-Entries = NDArray[uint64]
+# It has 32 bits if both fit, so that twice as many stay in the processor's cache, and else 64.
+Entries = NDArray[np.unsignedinteger[Any]]
 
 # A row's response and bootstrap count, side by side because they are read together.
 SAMPLE = np.dtype([("y", "f8"), ("count", "f8")])
@@ -78,8 +79,19 @@ def presort(X: Floats) -> Columns:
     listed = ranks.max(axis=1) > 1
     # A block's first list is also how a node knows its rows, so there is always one.
     keys = ranks[listed] if listed.any() else np.zeros((1, n), uint32)
-    block = np.sort(keys.astype(uint64) << HALF | np.arange(n, dtype=uint64))
+    half, entry = (16, "uint32") if n <= 2**16 else (32, "uint64")
+    block = np.sort(keys.astype(entry) << half | np.arange(n, dtype=entry))
     return Columns(values, ranks, np.where(listed, np.cumsum(listed) - 1, NO_LIST), block.ravel())
+
+
+@inner
+def _rank(entries: Entries, i: int) -> uint64:
+    return uint64(entries[i]) >> uint64(np.iinfo(entries.dtype).bits // 2)
+
+
+@inner
+def _row(entries: Entries, i: int) -> uint64:
+    return uint64(entries[i]) & uint64((1 << np.iinfo(entries.dtype).bits // 2) - 1)
 
 
 @inner
@@ -108,8 +120,7 @@ def _partition(source: Entries, goes_right: Integers, target: Entries, n_left: i
     """Copy `source` to `target` in order, the `n_left` entries that go left first."""
     left, right = uint64(0), uint64(n_left)
     for i in range(len(source)):
-        entry = source[i]
-        side = uint64(goes_right[uint32(entry)])
+        entry, side = source[i], uint64(goes_right[_row(source, i)])
         target[right if side else left] = entry
         right += side
         left += uint64(1) - side
@@ -119,10 +130,10 @@ def _partition(source: Entries, goes_right: Integers, target: Entries, n_left: i
 def _summarise(rows: Entries, sample: Sample) -> tuple[float, float, bool]:
     """The rows' number with copies, their mean response, and whether the responses differ."""
     # Summing differences keeps the mean of equal responses exact, and survives a huge offset.
-    first = sample[uint32(rows[0])]["y"]
+    first = sample[_row(rows, 0)]["y"]
     size = excess = spread = 0.0
     for i in range(len(rows)):
-        row = uint32(rows[i])
+        row = _row(rows, i)
         size += sample[row]["count"]
         excess += sample[row]["count"] * (sample[row]["y"] - first)
         spread += abs(sample[row]["y"] - first)
@@ -143,20 +154,20 @@ def _gain(n_side: float, excess: float, totals: Totals) -> float:
 @inner
 def _best_cut(ordered: Entries, sample: Sample, totals: Totals) -> tuple[float, uint64, uint64]:
     """The gain of a listed column's best cut, and the ranks on either side of it."""
-    if ordered[0] >> HALF == ordered[-1] >> HALF:
+    if _rank(ordered, 0) == _rank(ordered, -1):
         return CONSTANT, uint64(0), uint64(0)
     best_gain, best = NO_CUT, 0
     n_left = excess = 0.0
     for i in range(len(ordered) - 1):
-        row = uint32(ordered[i])
+        row = _row(ordered, i)
         n_left += sample[row]["count"]
         excess += sample[row]["count"] * (sample[row]["y"] - totals.mean)
         gain = _gain(n_left, excess, totals)
-        gain = gain if ordered[i] >> HALF != ordered[i + 1] >> HALF else NO_CUT
+        gain = gain if _rank(ordered, i) != _rank(ordered, i + 1) else NO_CUT
         # Written so that no branch depends on the gain, which the processor cannot guess.
         best = i if gain > best_gain else best
         best_gain = gain if gain > best_gain else best_gain
-    return best_gain, ordered[best] >> HALF, ordered[best + 1] >> HALF
+    return best_gain, _rank(ordered, best), _rank(ordered, best + 1)
 
 
 @inner
@@ -166,7 +177,7 @@ def _only_cut(
     """As `_best_cut`, for a column whose `ranks` are 0 and 1."""
     n_right = excess = 0.0
     for i in range(len(rows)):
-        row = uint32(rows[i])
+        row = _row(rows, i)
         count = sample[row]["count"] * ranks[row]
         n_right += count
         excess += count * (sample[row]["y"] - totals.mean)
@@ -217,9 +228,9 @@ def _take_sides(
     rows = block[max(place, 0) * m :]
     m_right = 0
     for i in range(m):
-        row = uint32(rows[i])
+        row = _row(rows, i)
         # The list has the rank at hand, where `ranks` would miss the processor's cache.
-        rank = uint64(columns.ranks[column, row]) if place == NO_LIST else rows[i] >> HALF
+        rank = uint64(columns.ranks[column, row]) if place == NO_LIST else _rank(rows, i)
         goes_right[row] = rank > low
         m_right += int(rank > low)
     return m - m_right
@@ -230,7 +241,7 @@ def _both_small(rows: Entries, scratch: Scratch, min_split: int) -> bool:
     """Whether neither side has the rows to be split again."""
     size = n_right = 0.0
     for i in range(len(rows)):
-        row = uint32(rows[i])
+        row = _row(rows, i)
         size += scratch.sample[row]["count"]
         n_right += scratch.sample[row]["count"] * scratch.goes_right[row]
     return max(n_right, size - n_right) < min_split
@@ -305,7 +316,7 @@ def grow(
     p, n = columns.ranks.shape
     scratch = Scratch(
         np.empty(n, SAMPLE),
-        np.empty(2 * len(columns.block), uint64),
+        np.empty(2 * len(columns.block), columns.block.dtype),
         np.empty(n, np.uint8),
         np.empty(p, np.int64),
         np.empty((n, 3), np.int64),
