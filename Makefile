@@ -23,6 +23,7 @@ bench: .venv/installed
 	osm2pgsql --version
 	$(DAMAGESCANNER) -c 'import damagescanner'
 	$(BIN)/python benchmarks/forest.py
+	$(BIN)/python benchmarks/forest.py --repeats 10 survey large
 	$(BIN)/python benchmarks/stored.py
 	$(BIN)/python benchmarks/steps.py
 	$(BIN)/python benchmarks/buildings.py $(DATA)/osm/aachen.osm.pbf --copies 1
