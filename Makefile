@@ -29,7 +29,7 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/buildings.py $(DATA)/osm/aachen.osm.pbf --copies 1
 	$(BIN)/python benchmarks/buildings.py $(DATA)/osm/aachen.osm.pbf
 	$(BIN)/python benchmarks/geocoding.py speed
-	$(BIN)/python benchmarks/study.py footprints
+	$(BIN)/python benchmarks/study.py footprints --fraction 0.25
 	$(BIN)/python benchmarks/study.py events
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/growth.py
