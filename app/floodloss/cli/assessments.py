@@ -7,6 +7,7 @@ import typer
 
 from floodloss.cli import assessment_summary, jobs
 from floodloss.cli.options import (
+    Buildings,
     Detach,
     Json,
     Name,
@@ -41,7 +42,7 @@ ANNUAL = "Expected annual damage"
 
 def assess(
     name: NewName,
-    buildings: Annotated[str, typer.Option(help="The name that you loaded the buildings under.")],
+    buildings: Buildings,
     hazards: Annotated[
         list[str],
         typer.Option(

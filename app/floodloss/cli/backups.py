@@ -5,11 +5,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import (
-    File,
-    Json,
-    Overwrite,
-)
+from floodloss.cli.options import File, Json, Overwrite
 from floodloss.cli.output import Row, progress, say, show
 
 

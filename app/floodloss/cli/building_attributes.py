@@ -6,6 +6,7 @@ import typer
 
 from floodloss.cli.options import (
     Buffer,
+    Buildings,
     Crs,
     Decimal,
     File,
@@ -22,7 +23,7 @@ LISTED_ROWS = 20
 
 def load(
     file: File,
-    buildings: Annotated[str, typer.Option(help="The name that you loaded the buildings under.")],
+    buildings: Buildings,
     key: Annotated[
         str | None,
         typer.Option(

@@ -4,15 +4,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import (
-    Json,
-    Name,
-    NewName,
-    Replace,
-    Synthetic,
-    database,
-    listed,
-)
+from floodloss.cli.options import Json, Name, NewName, Replace, Synthetic, database, listed
 from floodloss.cli.output import Row, done, label, notes, say, show, table
 from floodloss.cli.usage import App
 

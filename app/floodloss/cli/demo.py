@@ -11,11 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from floodloss.cli.options import (
-    Json,
-    database,
-    file_option,
-)
+from floodloss.cli.options import Json, database, file_option
 from floodloss.cli.output import Row, say, show
 from floodloss.cli.tokens import sign_in_link
 

@@ -6,16 +6,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import (
-    Crs,
-    Json,
-    Layer,
-    Name,
-    NameOption,
-    Replace,
-    Synthetic,
-    database,
-)
+from floodloss.cli.options import Crs, Json, Layer, Name, NameOption, Replace, Synthetic, database
 from floodloss.cli.output import Row, done, label, notes, progress, say, show, table
 from floodloss.cli.usage import App
 from floodloss.errors import BadInput

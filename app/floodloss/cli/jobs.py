@@ -4,11 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from floodloss.cli.options import (
-    Detach,
-    Json,
-    database,
-)
+from floodloss.cli.options import Detach, Json, database
 from floodloss.cli.output import Row, say, show, table
 from floodloss.cli.usage import App
 

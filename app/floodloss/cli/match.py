@@ -6,20 +6,14 @@ from typing import Annotated, Any
 
 import typer
 
-from floodloss.cli.options import (
-    Buffer,
-    Json,
-    Survey,
-    database,
-    file_option,
-)
+from floodloss.cli.options import Buffer, Buildings, Json, Survey, database, file_option
 from floodloss.cli.output import Row, progress, say, show, table
 from floodloss.errors import BadInput
 
 
 def match(
     survey: Survey,
-    buildings: Annotated[str, typer.Option(help="The name that you loaded the buildings under.")],
+    buildings: Buildings,
     buffer_m: Buffer = 5,
     all_buildings: Annotated[
         bool, typer.Option("--all-buildings", help="Match non-residential buildings too.")

@@ -24,6 +24,7 @@ File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The fil
 Name = Annotated[str, typer.Argument(help="Its name, as `list` shows it.")]
 NewName = Annotated[str, typer.Argument(help="The name to keep it under.")]
 Model = Annotated[str, typer.Argument(help="A model's name: see `floodloss model list`.")]
+Buildings = Annotated[str, typer.Option(help="The name that you loaded the buildings under.")]
 Survey = Annotated[str, typer.Argument(help="The name that you loaded the survey under.")]
 NameOption = Annotated[str, typer.Option("--name", help="The name to keep it under.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace what has this name now.")]

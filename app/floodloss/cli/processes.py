@@ -4,11 +4,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import (
-    Json,
-    Port,
-    database,
-)
+from floodloss.cli.options import Json, Port, database
 from floodloss.cli.output import done
 
 

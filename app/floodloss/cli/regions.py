@@ -4,15 +4,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import (
-    Crs,
-    File,
-    Json,
-    Layer,
-    Name,
-    Replace,
-    database,
-)
+from floodloss.cli.options import Crs, File, Json, Layer, Name, Replace, database
 from floodloss.cli.output import done, progress, show
 from floodloss.cli.usage import App
 

@@ -5,11 +5,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import (
-    Json,
-    database,
-    output_option,
-)
+from floodloss.cli.options import Json, database, output_option
 from floodloss.cli.output import say, show
 
 

@@ -2,10 +2,7 @@
 
 import typer
 
-from floodloss.cli.options import (
-    Json,
-    database,
-)
+from floodloss.cli.options import Json, database
 from floodloss.cli.output import Row, done, say, show, table
 from floodloss.cli.tokens import sign_in_link
 

@@ -7,14 +7,7 @@ from typing import Annotated
 import typer
 
 from floodloss.cli import jobs
-from floodloss.cli.options import (
-    Detach,
-    Json,
-    Name,
-    NameOption,
-    Replace,
-    database,
-)
+from floodloss.cli.options import Detach, Json, Name, NameOption, Replace, database
 from floodloss.cli.output import done, show
 from floodloss.cli.usage import App
 

@@ -4,10 +4,7 @@ from typing import Annotated
 
 import typer
 
-from floodloss.cli.options import (
-    Json,
-    database,
-)
+from floodloss.cli.options import Json, database
 from floodloss.cli.output import done, say, show
 from floodloss.cli.usage import App
 from floodloss.errors import BadInput

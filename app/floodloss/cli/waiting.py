@@ -6,9 +6,7 @@ import time
 import psycopg
 import typer
 
-from floodloss.cli.options import (
-    database,
-)
+from floodloss.cli.options import database
 from floodloss.cli.output import Row, duration, progress
 from floodloss.db import Database
 from floodloss.errors import Failure
