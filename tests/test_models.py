@@ -109,6 +109,9 @@ def test_a_model_from_training_to_its_report(
     core = replace(model.core, learner=replace(model.core.learner, nodes=nodes))
     file.write_bytes(files.to_bytes(replace(model, core=core)))
     assert "points outside its tree" in refused("models", "import", file, "--name", "loop")
+    core = replace(model.core, encoder=replace(model.core.encoder, medians=np.empty(0)))
+    file.write_bytes(files.to_bytes(replace(model, core=core)))
+    assert "points outside its tree" in refused("models", "import", file, "--name", "narrow")
     ok("models", "delete", "m")
     assert "no model named 'm'" in refused("models", "show", "m")
 

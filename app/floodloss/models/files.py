@@ -42,9 +42,9 @@ def from_stranger(content: bytes, name: str) -> Model:
     """Read a file that may be damaged or no model at all, and see that it predicts."""
     try:
         model = from_bytes(content)
-        if isinstance(model.core.learner, GrownForest):
-            model.core.learner.check(len(model.core.encoder.owners))
         row = {p.name: [p.levels[0] if p.levels else p.low] for p in model.card.predictors}
+        if isinstance(model.core.learner, GrownForest):
+            model.core.learner.check(model.core.encoder(model.coded(pd.DataFrame(row))).shape[1])
         if not model.predict(pd.DataFrame(row))["ratio_mean"].between(0, 1).all():
             raise ValueError("it predicts no loss ratio")
     except ValidationError as error:
